@@ -1,0 +1,10 @@
+{# How the cells of a wide table are written in items. #}
+
+{% set yes = "('1', '1.0', 'true', 't', 'yes', 'y')" %}
+{% set no = "('0', '0.0', 'false', 'f', 'no', 'n', '?')" %}
+
+{% macro written(column, type) -%}
+  {% if type.startswith(("DATE", "TIMESTAMP")) or type.endswith(("INT", "INTEGER")) %}{{ column.name | name }}::STRING
+  {%- elif column.is_number %}regexp_replace({{ column.sql }}::STRING, {{ "\\.0$" | text }}, '')
+  {%- else %}{{ column.sql }}{% endif %}
+{%- endmacro %}

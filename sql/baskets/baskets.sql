@@ -1,0 +1,21 @@
+{# A row for each basket. In: catalogue, keys, blocks, named.
+   Out: the keys, slot, lines; as the blocks need, segment, focus, and weight with what checks it. #}
+{% from "baskets/_named.sql" import named_items %}
+SELECT {{ keys | join(", ") }}, {{ serial_number }} AS slot, count(item) AS lines
+  {% if "grp" in blocks %}
+  , segment
+  {% endif %}
+  {% if "weight" in blocks %}
+  , min(TRY_CAST(l.weight AS DOUBLE)) AS weight
+  , max(TRY_CAST(l.weight AS DOUBLE)) AS highest_weight
+  , bool_or(TRY_CAST(l.weight AS DOUBLE) IS NULL) AS lacks_weight
+  {% endif %}
+  {% if "focus" in blocks %}
+  , true
+  {% for any_of in (named.containing | batch(1) | list) + [named.antecedent, named.consequent] if any_of %}
+    AND coalesce(bool_or(item IN ({{ named_items(catalogue, any_of) }})), false)
+  {% endfor %}
+    AS focus
+  {% endif %}
+FROM {{ catalogue.lines }} l
+GROUP BY {{ keys | join(", ") }}{{ ", segment" if "grp" in blocks }}

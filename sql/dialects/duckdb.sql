@@ -1,0 +1,51 @@
+{# How DuckDB spells what engines spell differently. These macros are in scope in every template. #}
+
+{% macro quote_name(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
+{% macro quote_text(value) %}'{{ value | string | replace("'", "''") | replace("\x00", "' || chr(0) || '") }}'{% endmacro %}
+
+{# Numbers #}
+{% set wide_integer = "HUGEINT" %}
+{% macro quotient(a, b) %}({{ a }} // {{ b }}){% endmacro %}
+{% macro log_factorial(n) %}lgamma({{ n }} + 1){% endmacro %}
+{% macro is_finite(x) %}isfinite({{ x }}){% endmacro %}
+
+{# A different number for each row, in runs without gaps. #}
+{% set serial_number = "(row_number() OVER () - 1)" %}
+
+{# 64-bit keys and bitmaps #}
+{% macro hash64(x) %}hash({{ x }}){% endmacro %}
+{% macro xor(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
+{% macro bitmap_of(position, width) -%}
+  {% if width == 64 %}bit_or(1::UBIGINT << ({{ position }})::UBIGINT)
+  {%- else %}bitstring_agg(({{ position }})::INTEGER, 0, {{ width - 1 }}){% endif %}
+{%- endmacro %}
+
+{# Lists. Positions count from 1. #}
+{% macro list(values) %}[{{ values | join(", ") }}]{% endmacro %}
+{% macro empty_list(type) %}[]::{{ type }}[]{% endmacro %}
+{% macro length_of(values) %}len({{ values }}){% endmacro %}
+{% macro element(values, position) %}({{ values }})[{{ position }}]{% endmacro %}
+{% macro joined(a, b) %}list_concat({{ a }}, {{ b }}){% endmacro %}
+{% macro sorted_list(value) %}list_sort(list({{ value }})){% endmacro %}
+{% macro filtered(values, name, condition) %}list_filter({{ values }}, lambda {{ name }}: {{ condition }}){% endmacro %}
+{% macro overlap(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
+{% macro has_all(values, wanted) %}list_has_all({{ values }}, {{ wanted }}){% endmacro %}
+{% macro countdown(n) %}range({{ n }}, 0, -1){% endmacro %}
+{% macro fold(values, start, total, value, step) -%}
+  list_reduce({{ values }}::DOUBLE[], lambda {{ total }}, {{ value }}: {{ step }}, {{ start }})
+{%- endmacro %}
+{% macro explode(values) %}unnest({{ values }}){% endmacro %}
+{% macro explode_or_null(values) %}unnest(CASE WHEN len({{ values }}) > 0 THEN {{ values }} ELSE [NULL] END){% endmacro %}
+{# Two columns: each value, and how many come before it. #}
+{% macro explode_numbered(values, index, value) -%}
+  unnest(range(len({{ values }}))) AS {{ index }}, unnest({{ values }}) AS {{ value }}
+{%- endmacro %}
+
+{# Text #}
+{% macro matches(text, pattern) %}regexp_full_match({{ text }}, {{ quote_text(pattern) }}){% endmacro %}
+{% macro extract_all(text, pattern) %}regexp_extract_all({{ text }}, {{ quote_text(pattern) }}){% endmacro %}
+{% macro composed(text) %}nfc_normalize({{ text }}){% endmacro %}
+{% macro stripped(text) %}regexp_replace({{ text }}, '^[\s\pZ]+|[\s\pZ]+$', '', 'g'){% endmacro %}
+
+{# Dates #}
+{% macro days(moment) %}(epoch({{ moment }}) / 86400){% endmacro %}

@@ -1,0 +1,35 @@
+{# The rules that no rule with a smaller antecedent matches in confidence.
+   In: rules, itemsets, longest, is_huge, depth: with 1 only one item is taken away, else any number. #}
+{% from "apriori/_counting.sql" import key_of, toggled with context %}
+{% set product_type = wide_integer if is_huge else "BIGINT" %}
+WITH generalised AS (
+  SELECT r.antecedent, r.consequent, r.count, r.antecedent_count, x.items,
+         {{ explode("x.items" if depth == 1 else countdown("pow(2, x.size)::BIGINT - 2")) }} AS taken
+  FROM {{ rules }} r JOIN {{ itemsets }} x ON x.key = r.antecedent
+  WHERE x.size > {{ depth }}
+),
+smaller AS (
+  SELECT antecedent, consequent, count, antecedent_count,
+  {% if depth == 1 %}
+    {{ toggled("antecedent", "taken") }}
+  {% else %}
+    {# `taken` has a bit for each item of the antecedent. #}
+    {% set key = namespace(sql="antecedent") %}
+    {% for place in range(longest) %}
+      {% set item = "CASE WHEN (taken & " ~ 2 ** place ~ ") > 0 THEN " ~ key_of(element("items", place + 1)) ~ " ELSE 0 END" %}
+      {% set key.sql = xor(key.sql, item) %}
+    {% endfor %}
+    {{ key.sql }}
+  {% endif %}
+    AS key
+  FROM generalised
+)
+SELECT r.*
+FROM {{ rules }} r
+ANTI JOIN (
+  SELECT s.antecedent, s.consequent
+  FROM smaller s
+  JOIN {{ itemsets }} x ON x.key = s.key
+  JOIN {{ itemsets }} xy ON xy.key = {{ xor("s.key", "s.consequent") }}
+  WHERE xy.count::{{ product_type }} * s.antecedent_count >= s.count::{{ product_type }} * x.count
+) beaten ON beaten.antecedent = r.antecedent AND beaten.consequent = r.consequent

@@ -1,0 +1,52 @@
+{# How people write numbers and dates as text. #}
+
+{% set missing = "('na', 'n/a', '#n/a', '?', 'nan', 'null', 'none', '-', '.')" %}
+{% set clock = "([ T]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?)?" %}
+{% set month = "(0?[1-9]|1[0-2])" %}
+{% set late_day = "(1[3-9]|2\\d|3[01])" %}
+
+{# A value has the first spelling that it matches. #}
+{% set spellings = {
+  "whole": "0|-?[1-9]\\d{0,17}",
+  "signed": "-0|\\+(0|[1-9]\\d{0,5})",
+  "code": "[+-]?\\d+",
+  "point_or_thousands": "[+-]?[1-9]\\d{0,2}\\.\\d{3}",
+  "comma_or_thousands": "[+-]?[1-9]\\d{0,2},\\d{3}",
+  "point": "[+-]?((\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?|(?i:inf|infinity))",
+  "comma": "[+-]?(\\d*,\\d+([eE][+-]?\\d+)?|[1-9]\\d{0,2}(\\.\\d{3})+(,\\d+)?)",
+  "grouped": "[+-]?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?",
+  "year_first": "\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?" ~ clock,
+  "day_first": late_day ~ "[-/.]" ~ month ~ "[-/.]\\d{4}" ~ clock,
+  "month_first": month ~ "[-/.]" ~ late_day ~ "[-/.]\\d{4}" ~ clock,
+  "day_or_month_first": month ~ "[-/.]" ~ month ~ "[-/.]\\d{4}" ~ clock,
+  "decorated": "[-(−'\\p{Sc} ]*\\d[\\d.,'’\\p{Z}]*[-%)\\p{Sc} ]*",
+} %}
+
+{% macro trimmed(value) -%}
+  CASE WHEN contains({{ value }}, chr(9)) OR contains({{ value }}, chr(10))
+       THEN {{ stripped("replace(" ~ value ~ ", chr(13) || chr(10), chr(10))") }}
+       ELSE trim({{ value }}) END
+{%- endmacro %}
+
+{% macro date_formats(order) -%}
+  {% set date = {"year_first": "%Y-%m-%d", "day_first": "%d-%m-%Y", "month_first": "%m-%d-%Y"}[order] %}
+  [{% for time in ["", " %H:%M:%S", " %H:%M", " %H:%M:%S-%f"] %}'{{ date }}{{ time }}', {% endfor %}]
+{%- endmacro %}
+
+{# Text as the value that it spells, or NULL. #}
+{% macro converted(value, reading) -%}
+  {% if reading.type == "VARCHAR" %}
+    nullif({{ composed(trimmed(value)) }}, '')
+  {%- elif reading.type == "BIGINT" %}
+    coalesce(TRY_CAST({{ value }} AS BIGINT), TRY_CAST(trim({{ value }}) AS BIGINT))
+  {%- elif reading.type == "DOUBLE" %}
+    {% set digits = {
+      "point": value,
+      "grouped": "replace(" ~ value ~ ", ',', '')",
+      "comma": "replace(replace(" ~ value ~ ", '.', ''), ',', '.')",
+    }[reading.style] %}
+    nullif(coalesce(TRY_CAST({{ digits }} AS DOUBLE), TRY_CAST(trim({{ digits }}) AS DOUBLE)), 'nan'::DOUBLE)
+  {%- else %}
+    try_strptime(translate(trim({{ value }}), '/.T', '-- '), {{ date_formats(reading.style) }})::{{ reading.type }}
+  {%- endif %}
+{%- endmacro %}

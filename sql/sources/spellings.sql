@@ -1,0 +1,29 @@
+{# How the values of text columns are spelt. In: source, columns.
+   Out: the column's index, spelling, rows, distinct values, whether any has a clock time, an example. #}
+{% from "sources/_spelling.sql" import missing, spellings %}
+WITH distinct_values AS (
+  {% if columns | length > 30 %}
+  {# Planning an aggregate for each of so many columns would cost more than it saves. #}
+  SELECT place, value, count(*) AS n
+  FROM (SELECT {{ explode_numbered(list(columns | map("name")), "place", "value") }} FROM {{ source }})
+  GROUP BY place, value
+  {% else %}
+  {% for column in columns %}
+  {{ "UNION ALL" if not loop.first }}
+  SELECT {{ loop.index0 }} AS place, {{ column | name }}::STRING AS value, count(*) AS n
+  FROM {{ source }} GROUP BY {{ column | name }}
+  {% endfor %}
+  {% endif %}
+)
+SELECT place, spelling, sum(n), count(*), bool_or(contains(value, ':')), min(value)
+FROM (
+  SELECT *, CASE
+    WHEN coalesce(value, '') = '' THEN 'blank'
+    WHEN lower(value) IN {{ missing }} THEN 'missing'
+    {% for spelling, pattern in spellings.items() %}
+    WHEN {{ matches("value", pattern) }} THEN '{{ spelling }}'
+    {% endfor %}
+    ELSE 'word' END AS spelling
+  FROM (SELECT place, {{ stripped("value::STRING") }} AS value, n FROM distinct_values)
+)
+GROUP BY place, spelling

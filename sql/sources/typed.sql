@@ -1,0 +1,40 @@
+{# Text columns as the values that they spell. In: source, readings (column: Reading), verbatim,
+   flag. Out: those columns, and under `flag` whether the row has a value that does not fit. #}
+{% from "sources/_spelling.sql" import converted, missing, spellings, trimmed %}
+
+{% macro misfit(value, raw, reading, is_verbatim) -%}
+  CASE
+  {% if reading.type == "BIGINT" %}
+    WHEN {{ value }}::VARCHAR = {{ raw }} OR {{ value }}::VARCHAR = {{ trimmed(raw) }} THEN false
+  {% elif reading.type == "DATE" %}
+    WHEN {{ value }} IS NOT NULL THEN contains({{ raw }}, ':')
+  {% elif reading.style in ("comma", "grouped") %}
+    WHEN {{ value }} IS NOT NULL THEN NOT {{ matches("trim(" ~ raw ~ ")", "[+-]?\\d+|" ~ spellings.comma_or_thousands ~ "|" ~ spellings[reading.style]) }}
+  {% else %}
+    WHEN {{ value }} IS NOT NULL THEN false
+  {% endif %}
+    WHEN {{ raw }} IS NULL OR {{ trimmed(raw) }} = '' THEN false
+    ELSE {{ "true" if is_verbatim else "lower(trim(" ~ raw ~ ")) NOT IN " ~ missing }}
+  END
+{%- endmacro %}
+
+SELECT
+{% for column in readings %}
+  value_{{ loop.index }} AS {{ column | name }},
+{% endfor %}
+{% if flag %}
+  false
+  {% for column, reading in readings.items() %}
+    {% if reading.type != "VARCHAR" %}
+  OR {{ misfit("value_" ~ loop.index, "raw_" ~ loop.index, reading, column in verbatim) }}
+    {% endif %}
+  {% endfor %}
+  AS {{ flag }}
+{% endif %}
+FROM (
+  SELECT
+  {% for column, reading in readings.items() %}
+    {{ column | name }} AS raw_{{ loop.index }}, {{ converted(column | name, reading) }} AS value_{{ loop.index }},
+  {% endfor %}
+  FROM {{ source }}
+)

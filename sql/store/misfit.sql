@@ -1,0 +1,5 @@
+{# A value that would not survive a change of type. In: query, column, given, wanted. #}
+SELECT {{ column | name }}
+FROM ({{ query }})
+WHERE TRY_CAST(TRY_CAST({{ column | name }} AS {{ wanted }}) AS {{ given }}) IS DISTINCT FROM {{ column | name }}
+LIMIT 1

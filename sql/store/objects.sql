@@ -1,0 +1,17 @@
+{# Everything that an unqualified name could refer to. In: name. Out: kind, comment. #}
+SELECT kind, comment
+FROM (
+  SELECT CASE WHEN temporary THEN 'TEMPORARY TABLE' ELSE 'TABLE' END AS kind,
+         table_name AS name, database_name, schema_name, comment
+  FROM duckdb_tables()
+  UNION ALL
+  SELECT 'VIEW', view_name, database_name, schema_name, comment FROM duckdb_views()
+  {# Listing functions is slow, and only these names can be macros of ours. #}
+  {% if name.lower().endswith("_predict") or name.lower().startswith("apriori_") %}
+  UNION ALL
+  SELECT DISTINCT 'MACRO TABLE', function_name, database_name, schema_name, comment
+  FROM duckdb_functions() WHERE NOT internal
+  {% endif %}
+)
+WHERE lower(name) = lower({{ name | text }})
+  AND (database_name = 'temp' OR (database_name = current_database() AND schema_name = current_schema()))

@@ -1,0 +1,95 @@
+"""What the source's items stand for, and how they are shown: merged spellings, groups, names."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sqlmine import sources
+from sqlmine.association.layouts import Lines
+from sqlmine.engine import Engine, Table
+from sqlmine.messages import Error, counted, listed, note, quoted, suggestion
+from sqlmine.options.mining import MiningOptions
+from sqlmine.options.reading import ReadOptions
+from sqlmine.sources.dataset import is_text
+from sqlmine.sources.values import note_case_variants
+from sqlmine.store import Store
+
+
+@dataclass(frozen=True)
+class Catalogue:
+    lines: str
+    """The lines, with each item replaced by those that it stands for."""
+    items: Table
+    """item, label, lines: every item that can be mined."""
+    vocabulary: str
+    """spelling, label, is_own: each way to write an item, and the labels that it stands for."""
+    ancestry: Table | None
+    """item, ancestor."""
+    files: tuple[Path, ...]
+
+    @classmethod
+    def of(cls, store: Store, lines: Lines, options: MiningOptions) -> "Catalogue":
+        engine = store.engine
+        is_textual = is_text(engine.columns(f"SELECT item FROM {lines}")["item"])
+        items = engine.create("baskets/items", lines=lines, is_text=is_textual)
+        merges_case = options.ignore_case and is_textual
+        if is_textual and not merges_case:
+            note_case_variants(engine, items, "item", "items")
+        ancestry, files = _read_taxonomy(store, options.taxonomy)
+        mined, meanings = str(lines), None
+        if merges_case or ancestry:
+            context = {"items": items, "merges_case": merges_case, "ancestry": ancestry}
+            meanings = engine.create("baskets/meanings", **context)
+            if ancestry:
+                ancestry = _mined_ancestry(engine, ancestry, meanings)
+            mined = f"({engine.render('baskets/meant', lines=lines, meanings=meanings)})"
+            items = engine.create("baskets/items", lines=mined, is_text=True)
+        if "name" in lines.extras:
+            items = engine.create("baskets/names", lines=mined, items=items)
+        vocabulary = engine.render("baskets/vocabulary", items=items, meanings=meanings)
+        return cls(mined, items, f"({vocabulary})", ancestry, lines.files + files)
+
+
+def find_items(
+    engine: Engine, vocabulary: str, names: Sequence[str], *, ignore_case: bool
+) -> list[str]:
+    """The spellings under which the vocabulary knows these items."""
+    if not names:
+        return []
+    matches = engine.fetch(
+        "baskets/find_items", vocabulary=vocabulary, names=names, ignore_case=ignore_case
+    )
+    found: dict[int, str] = dict(matches)
+    for place, name in enumerate(names):
+        if place not in found:
+            known = engine.rows(f"SELECT DISTINCT spelling FROM {vocabulary} LIMIT 200000")
+            nearest = suggestion(name, [spelling for (spelling,) in known])
+            raise Error(f"The item {quoted(name)} never occurs.{nearest}")
+    return [found[place] for place in range(len(names))]
+
+
+def _read_taxonomy(store: Store, source: Any) -> tuple[Table | None, tuple[Path, ...]]:
+    if source is None:
+        return None, ()
+    engine = store.engine
+    taxonomy = sources.read(store, source, ReadOptions(), verbatim=None)
+    columns = list(taxonomy.columns)
+    if len(columns) < 2:
+        raise Error("A --taxonomy needs a column of items and at least one column of parents.")
+    ancestry = engine.create("baskets/ancestry", taxonomy=taxonomy, columns=columns)
+    for child, *parents in engine.fetch("baskets/two_parents", ancestry=ancestry):
+        raise Error(f"In the taxonomy, {quoted(child)} has two parents: {listed(parents)}.")
+    return ancestry, taxonomy.files
+
+
+def _mined_ancestry(engine: Engine, ancestry: Table, meanings: Table) -> Table:
+    """The pairs of item and ancestor, under the spellings that are mined."""
+    [(known, placed, clash)] = engine.fetch("baskets/coverage", meanings=meanings)
+    if clash is not None:
+        raise Error(f"{quoted(clash)} is both an item and the name shown for a group. Rename it.")
+    if known and not placed:
+        raise Error("The first column of the --taxonomy holds none of the items.")
+    if placed < known:
+        note(f"The taxonomy has no parent for {counted(known - placed, 'item')}.")
+    return engine.create("baskets/kin", ancestry=ancestry, meanings=meanings)

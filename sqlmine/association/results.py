@@ -1,0 +1,129 @@
+"""Gives found results their names, measures and order, and stores them."""
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from sqlmine.association.search import Found, Request
+from sqlmine.engine import Engine
+from sqlmine.messages import Error, listed, quoted, suggestion
+from sqlmine.options.mining import RuleOptions
+from sqlmine.result import Result
+from sqlmine.sources.dataset import unused_name
+from sqlmine.store import Contents, Saved, Store
+
+_ITEMSET_COLUMNS = ["items", "size", "count", "support"]
+
+
+class Mined(Result):
+    """Rules or itemsets."""
+
+    is_rules: bool
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The columns of a result, and its order."""
+
+    is_rules: bool
+    columns: list[str]
+    by: str | None
+    sort: str
+
+    @classmethod
+    def of(cls, engine: Engine, options: Request, by: str | None = None) -> "Shape":
+        if not isinstance(options, RuleOptions):
+            columns, sortable, sort = _ITEMSET_COLUMNS, _ITEMSET_COLUMNS[1:], "count"
+        else:
+            tested = ["p_value"] if options.significant is not None else []
+            sortable, sort = ["count", *_measures(engine, "formulas"), *tested], "leverage"
+            shown = _measures(engine, "formulas" if options.measures else "usual")
+            columns = ["antecedent", "consequent", "count", *shown, *tested]
+        sort = (options.sort or sort).lower()
+        if sort not in sortable:
+            hint = suggestion(sort, sortable) or f" Choose from {listed(sortable, 30)}."
+            raise Error(f"Cannot --sort by {quoted(sort)}.{hint}")
+        columns = columns if sort in columns else [*columns, sort]
+        by = by and unused_name(by, [*columns, *sortable, *_ITEMSET_COLUMNS])
+        return cls(isinstance(options, RuleOptions), [by, *columns] if by else columns, by, sort)
+
+    def ordered(self, engine: Engine, view: str, limit: int | None = None) -> str:
+        return engine.render("rules/ordered", view=view, limit=limit, **asdict(self))
+
+
+def present(found: Found, shape: Shape, length: int) -> Mined:
+    engine, baskets = found.search.engine, found.search.baskets
+    groups = baskets.group_table
+
+    def ordered(results: str, limit: int | None = None) -> str:
+        parts = {"rules": results, "groups": str(groups)}
+        parts["itemsets"] = f"({found.named(found.keys_in(results))})"
+        view = _views(engine, shape, parts)["rules" if shape.is_rules else "itemsets"]
+        return shape.ordered(engine, f"({view})", limit)
+
+    def head(n: int) -> str:
+        context = {"results": found.results, "columns": found.columns, "groups": groups, "n": n}
+        leading = engine.render("rules/leading", is_rules=shape.is_rules, sort=shape.sort, **context)
+        return f"WITH leaders AS ({leading})\n{ordered('leaders', n)}"
+
+    # Few results are quicker to name than to narrow down first.
+    quick = head if length > 2000 else None
+    result = Mined(
+        engine, ordered(found.results), length=length, head=quick, inputs=baskets.catalogue.files
+    )
+    result.is_rules = shape.is_rules
+    return result
+
+
+def contents(found: Found, shape: Shape, options: Request) -> Contents:
+    engine, baskets = found.search.engine, found.search.baskets
+    keys: str | None = found.keys_in(found.results)
+    parts = {"groups": f"SELECT * FROM {baskets.group_table}"}
+    if found.is_rules:
+        # A search that was narrowed holds some itemsets only to compute confidences.
+        is_narrowed = options.top or "focus" in baskets.blocks
+        whole = engine.macro(f"dialects/{engine.dialect}", "xor")("antecedent", "consequent")
+        keys = found.keys_in(found.results, whole) if is_narrowed else None
+        parts["rules"] = f"SELECT * FROM {found.results}"
+        parts["vocabulary"] = f"SELECT * FROM {baskets.catalogue.vocabulary}"
+    parts["itemsets"] = found.named(keys)
+    settings = {
+        "options": _settings(options),
+        "shape": asdict(shape),
+        "baskets": sum(group.total for group in baskets.groups),
+    }
+    kind = "rules" if found.is_rules else "itemsets"
+    return Contents(kind, settings, parts, lambda tables: _views(engine, shape, tables))
+
+
+def reopen(store: Store, saved: Saved) -> Mined:
+    shape = Shape(**saved.settings["shape"])
+    result = Mined(store.engine, shape.ordered(store.engine, store.view(saved, saved.kind)))
+    result.is_rules = shape.is_rules
+    return result
+
+
+def _measures(engine: Engine, group: str) -> list[str]:
+    return list(engine.macro("rules/_measures", group))
+
+
+def _views(engine: Engine, shape: Shape, parts: Mapping[str, str]) -> dict[str, str]:
+    context = {"named": parts["itemsets"], "groups": parts["groups"], "by": shape.by}
+    views = {"itemsets": engine.render("rules/itemsets_view", **context)}
+    if shape.is_rules:
+        views["rules"] = engine.render(
+            "rules/rules_view",
+            rules=parts["rules"],
+            measures=_measures(engine, "formulas"),
+            has_p_value="p_value" in shape.columns,
+            **context,
+        )
+    return views
+
+
+def _settings(options: Request) -> dict[str, Any]:
+    """The options worth keeping. A taxonomy may be a whole data frame, so only its use is kept."""
+    given = options.given()
+    given.pop("save", None)
+    floats = {k: float(v) for k, v in given.items() if hasattr(v, "limit_denominator")}
+    return given | floats | ({"taxonomy": True} if "taxonomy" in given else {})

@@ -1,0 +1,112 @@
+"""The facade that `connect` returns. Its methods mirror the commands."""
+
+import sys
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+
+from sqlmine import loading
+from sqlmine.association import mining, recommend, results
+from sqlmine.messages import printable_lines
+from sqlmine.options.mining import ItemsetOptions, LoadOptions, RecommendOptions, RuleOptions
+from sqlmine.result import Result
+from sqlmine.store import Store
+from sqlmine.store.targets import open_store
+
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+
+def connect(
+    target: Any = None,
+    *,
+    read_only: bool = False,
+    threads: int | None = None,
+    memory_limit: str | None = None,
+    show_sql: bool = False,
+) -> "Database":
+    """Open a database: in memory, a DuckDB path or connection, a SQLAlchemy URL or Engine, or Spark.
+
+    A connection that you pass in is never closed or reconfigured.
+    """
+    store = open_store(target, read_only=read_only, threads=threads, memory_limit=memory_limit)
+    if show_sql:
+        store.engine.show_sql = lambda sql: print(f"{printable_lines(sql)};\n", file=sys.stderr)
+    return Database(store)
+
+
+def _job(
+    method: Callable[Concatenate["Database", _P], _R],
+) -> Callable[Concatenate["Database", _P], _R]:
+    """Leave no scratch table behind, other than those that the result needs."""
+
+    @wraps(method)
+    def run(self: "Database", /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        with self.store.engine.job():
+            return method(self, *args, **kwargs)
+
+    return run
+
+
+class Database:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Free unsaved results, and close the connection if sqlmine opened it."""
+        self.store.close()
+
+    @_job
+    def load(self, source: Any, **options: Any) -> Result:
+        """Put a file or a frame into a table. Options: `LoadOptions`."""
+        return loading.load(self.store, source, LoadOptions.of(options))
+
+    @_job
+    def itemsets(self, source: Any, **options: Any) -> results.Mined:
+        """Mine frequent itemsets. Options: `ItemsetOptions`."""
+        return mining.mine(self.store, source, ItemsetOptions.of(options))
+
+    @_job
+    def rules(self, source: Any, **options: Any) -> results.Mined:
+        """Mine association rules. Options: `RuleOptions`."""
+        return mining.mine(self.store, source, RuleOptions.of(options))
+
+    @_job
+    def recommend(self, name: str, source: Any = None, **options: Any) -> Result:
+        """The best next items for one basket, or for each of a source. Options: `RecommendOptions`."""
+        return recommend.recommend(self.store, name, source, RecommendOptions.of(options))
+
+    @_job
+    def sql(self, query: str) -> Result | None:
+        """Run SQL. A statement that gives no rows returns None."""
+        rows = self.store.run(query)
+        return None if rows is None else Result(self.store.engine, rows)
+
+    @_job
+    def show(self, name: str) -> Result:
+        """A saved result: its rules or itemsets, or a model's features."""
+        saved = self.store.open(name)
+        result = results.reopen(self.store, saved)
+        self.store.engine.keep_used_by(result.query)
+        return result
+
+    @_job
+    def drop(self, name: str) -> None:
+        """Remove a saved result, with its views."""
+        self.store.drop(name)
+
+    @_job
+    def list(self) -> Result:
+        """The saved results."""
+        rows = [
+            (saved.name, saved.kind, ", ".join(saved.public_names), saved.summary)
+            for saved in self.store.entries()
+        ]
+        columns = dict.fromkeys(["name", "kind", "objects", "settings"], "STRING")
+        return Result.of(self.store.engine, columns, rows)

@@ -1,0 +1,29 @@
+"""Loads the templates of `sql/`, with one engine's dialect macros in scope."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+
+from jinja2 import Environment, FileSystemBytecodeCache, FileSystemLoader, StrictUndefined
+
+_PACKAGE = Path(__file__).parents[1]
+# A wheel holds the templates inside the package; a clone holds them beside it.
+_FOLDERS = [_PACKAGE / "sql", _PACKAGE.parent / "sql"]
+
+
+@cache
+def environment(dialect: str) -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(_FOLDERS),
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    # Compiling templates would double the time of a small job, but is only a cost.
+    with suppress(OSError, RuntimeError):
+        templates.bytecode_cache = FileSystemBytecodeCache(pattern="sqlmine-%s.cache")
+    macros = vars(templates.get_template(f"dialects/{dialect}.sql").module)
+    templates.globals.update({name: m for name, m in macros.items() if not name.startswith("_")})
+    templates.filters.update(name=macros["quote_name"], text=macros["quote_text"])
+    return templates

@@ -1,0 +1,53 @@
+"""Writes rows as CSV, JSON or Parquet."""
+
+import os
+import re
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlmine.engine import DuckEngine
+from sqlmine.messages import Error, quoted
+
+SUFFIXES = (".csv", ".json", ".parquet")
+
+
+def check_target(path: Path, inputs: Iterable[Path], suffixes: Iterable[str] = SUFFIXES) -> None:
+    if path.suffix.lower() not in suffixes:
+        raise Error(f"Cannot write {quoted(path)}: its name must end in {', '.join(suffixes)}.")
+    if not path.parent.is_dir():
+        raise Error(f"Cannot write {quoted(path)}: there is no folder {quoted(path.parent)}.")
+    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
+        raise Error(f"{quoted(path)} is an input of this job. Write to another file.")
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft that takes the place of `path` only once it is whole."""
+    target = path.resolve()
+    try:
+        with TemporaryDirectory(prefix=".sqlmine-", dir=target.parent) as folder:
+            draft = Path(folder, f"draft{path.suffix}")
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            if target.is_file():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise Error(f"Cannot write {quoted(path)}: {error.strerror}.") from error
+
+
+def write(engine: DuckEngine, query: str, path: Path) -> None:
+    columns = engine.columns(query)
+    with replacing(path) as draft:
+        engine.fetch(
+            "export/copy",
+            query=query,
+            columns=columns,
+            nested={name for name, kind in columns.items() if re.search(r"\]$|^STRUCT|^MAP", kind)},
+            format=path.suffix.lower()[1:],
+            path=draft,
+        )

@@ -1,0 +1,50 @@
+"""`load`: puts a source into a table of the user's."""
+
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from sqlmine import sources
+from sqlmine.association.layouts import read_lines
+from sqlmine.messages import Error, counted, note, quoted
+from sqlmine.options.mining import LoadOptions
+from sqlmine.result import Result
+from sqlmine.sources import values
+from sqlmine.sources.dataset import is_text
+from sqlmine.store import Store
+from sqlmine.store.base import WriteMode
+
+
+def load(store: Store, source: Any, options: LoadOptions) -> Result:
+    engine = store.engine
+    table = options.table or _table_name(source)
+    mode: WriteMode = "append" if options.append else "replace" if options.replace else "create"
+    store.check_can_write(table, mode, source)
+    engine.progress("Reading")
+    if options.layout or options.item:
+        lines = read_lines(store, source, options)
+        keys = ", ".join(f"{key} AS {engine.name(name)}" for key, name in lines.keys.items())
+        query = f"SELECT {keys}, item FROM {lines}"
+    else:
+        verbatim = [*options.categories, *_text_columns(store, table, mode)]
+        data = sources.read(store, source, options, verbatim=verbatim, lines=None)
+        for column, doubt in data.doubts.items():
+            note(f"Loaded as text. {values.complaint(engine, data, column, doubt)}")
+        query = f"SELECT * FROM {data}"
+    rows = engine.value(f"SELECT count(*) FROM ({query})")
+    store.write(table, query, mode)
+    note(f"Loaded {counted(rows, 'row')} into {quoted(table)}.")
+    return Result.of(engine, {"table": "STRING", "rows": "BIGINT"}, [(table, rows)])
+
+
+def _table_name(source: Any) -> str:
+    name = Path(source).name.partition(".")[0] if isinstance(source, str | PathLike) else ""
+    if name in ("", "-") or "*" in name or not Path(source).suffix:
+        raise Error("Name the table to load into, with --table.")
+    return name
+
+
+def _text_columns(store: Store, table: str, mode: WriteMode) -> list[str]:
+    """What is appended to a text column stays as typed, even if this file has only numbers there."""
+    columns = store.columns(table) if mode == "append" else {}
+    return [name for name, kind in columns.items() if is_text(kind)]

@@ -1,0 +1,160 @@
+"""Options for mining itemsets and rules."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from sqlmine.messages import Error, listed
+from sqlmine.options import option
+from sqlmine.options.reading import FeatureOptions, ReadOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class BasketOptions(FeatureOptions):
+    basket: tuple[str, ...] = option(
+        str, "The column that identifies a basket.", repeats=True, metavar="COL"
+    )
+    item: str | None = option(str, "The column that holds the items.", metavar="COL")
+    layout: str | None = option(
+        str,
+        "How the source holds its baskets.",
+        choices=("long", "lists", "lines", "attributes", "onehot"),
+    )
+    bins: int = option(int, "Ranges to cut numbers into, for attributes.", default=4, least=2)
+
+    def check(self) -> None:
+        super().check()
+        if self.layout in ("attributes", "onehot", "lines"):
+            self.refuse(["basket", "item"], f"does not apply to --layout {self.layout}")
+        if self.layout not in ("attributes", "onehot"):
+            self.refuse(["features", "exclude_columns"], "needs --layout attributes or onehot")
+        if self.layout != "attributes":
+            self.refuse(["bins"], "needs --layout attributes")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadOptions(BasketOptions):
+    table: str | None = option(str, "The table to make; by default the file's name.", metavar="NAME")
+    append: bool = option(bool, "Add the rows to an existing table.")
+    replace: bool = option(bool, "Overwrite an existing table.")
+
+    def check(self) -> None:
+        super().check()
+        if self.append:
+            self.refuse(["replace"], "and --append cannot both be given")
+
+
+@dataclass(frozen=True, kw_only=True)
+class MiningOptions(BasketOptions):
+    min_support: Fraction | None = option(Fraction, "The least share of baskets, up to 1.")
+    min_count: int | None = option(int, "The least number of baskets.", least=1)
+    top: int | None = option(int, "Only this many results: the most frequent.", least=1)
+    max_length: int | None = option(int, "The most items in a result.", least=1)
+    containing: tuple[str, ...] = option(
+        str, "Only results that hold this item.", repeats=True, metavar="ITEM"
+    )
+    exclude_items: tuple[str, ...] = option(
+        str, "Leave this item out.", repeats=True, metavar="ITEM", flag="--exclude-item"
+    )
+    item_name: str | None = option(str, "Show items by this column.", metavar="COL")
+    ignore_case: bool = option(bool, "Merge items that differ only in letter case.")
+    basket_weight: str | None = option(str, "A basket counts this many times.", metavar="COL")
+    by: str | None = option(str, "Mine each group of this column on its own.", metavar="COL")
+    taxonomy: object = option(object, "A table of item, parent, grandparent, ...", metavar="SOURCE")
+    sort: str | None = option(str, "Order by this measure, highest first.", metavar="MEASURE")
+    counting: str = option(
+        str,
+        "How support is counted; the results are the same.",
+        default="auto",
+        choices=("auto", "sparse", "dense"),
+    )
+    max_results: int = option(
+        int, "Refuse a search larger than this.", default=50_000_000, least=1
+    )
+    save: str | None = option(str, "Store the result under this name.", metavar="NAME")
+
+    @property
+    def has_support(self) -> bool:
+        return self.min_support is not None or self.min_count is not None
+
+    def check(self) -> None:
+        super().check()
+        support = self.min_support
+        if support is not None and not 0 < support <= 1:
+            hint = f" For a number of baskets, use --min-count {support}." if support > 1 else ""
+            raise Error(f"--min-support is a fraction above 0, up to 1, not {float(support):g}.{hint}")
+        if support is not None:
+            self.refuse(["min_count"], "and --min-support cannot both be given")
+        if self.layout not in (None, "long"):
+            self.refuse(["item_name"], f"does not apply to --layout {self.layout}")
+        if self.max_length is not None and len(self.containing) > self.max_length:
+            raise Error("--containing names more items than --max-length allows.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ItemsetOptions(MiningOptions):
+    closed: bool = option(bool, "Only itemsets with no superset that is as frequent.")
+    maximal: bool = option(bool, "Only itemsets with no frequent superset.")
+
+    def check(self) -> None:
+        super().check()
+        if self.maximal:
+            self.refuse(["closed"], "adds nothing to --maximal: a maximal itemset is closed")
+        if not self.has_support:
+            self.refuse(["maximal"], "depends on a threshold: add --min-support or --min-count")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RuleOptions(MiningOptions):
+    min_confidence: Fraction | None = option(Fraction, "The least confidence; 0.5 by default.")
+    min_lift: Fraction | None = option(Fraction, "The least lift.", least=0)
+    max_consequent: int | None = option(int, "The most items in a consequent.", least=1)
+    antecedent: tuple[str, ...] = option(
+        str, "Antecedents hold only the items named.", repeats=True, metavar="ITEM"
+    )
+    consequent: tuple[str, ...] = option(
+        str, "Consequents hold only the items named.", repeats=True, metavar="ITEM"
+    )
+    non_redundant: bool = option(bool, "Drop a rule if a more general one is as confident.")
+    significant: Fraction | None = option(
+        Fraction, "Keep rules that pass Fisher's exact test at this level.", metavar="ALPHA"
+    )
+    correction: str = option(
+        str,
+        "The correction for testing many rules.",
+        default="bonferroni",
+        choices=("bonferroni", "bh", "none"),
+    )
+    measures: str | None = option(str, "Show every measure.", choices=("all",))
+
+    def check(self) -> None:
+        super().check()
+        if self.min_confidence is not None and not 0 <= self.min_confidence <= 1:
+            raise Error(
+                f"--min-confidence is a fraction from 0 to 1, not {float(self.min_confidence):g}."
+            )
+        if self.max_length == 1:
+            raise Error("A rule has at least two items, so --max-length must be at least 2.")
+        if self.significant is None:
+            self.refuse(["correction"], "needs --significant")
+        elif not 0 < self.significant < 1:
+            raise Error(f"--significant lies between 0 and 1, not {float(self.significant):g}.")
+        elif self.top is not None and not self.has_support:
+            raise Error(
+                "--significant corrects over all the rules that meet a threshold, "
+                "so with --top it needs --min-support or --min-count."
+            )
+        if len(self.antecedent) == 1 and self.antecedent == self.consequent:
+            raise Error(f"{listed(self.antecedent)} cannot be both --antecedent and --consequent.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecommendOptions(ReadOptions):
+    have: tuple[str, ...] = option(str, "An item in the basket.", repeats=True, metavar="ITEM")
+    basket: tuple[str, ...] = option(
+        str, "The column that identifies a basket.", repeats=True, metavar="COL"
+    )
+    item: str | None = option(str, "The column that holds the items.", metavar="COL")
+    layout: str | None = option(
+        str, "How the source holds its baskets.", choices=("long", "lists", "lines", "onehot")
+    )
+    top: int = option(int, "The most items to recommend for a basket.", default=10, least=1)

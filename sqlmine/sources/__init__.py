@@ -1,0 +1,66 @@
+"""One path that takes every source to a table: files, frames, tables and queries."""
+
+import re
+from collections.abc import Collection, Mapping
+from os import PathLike
+from typing import Any
+
+from sqlmine.messages import Error, folded
+from sqlmine.options.reading import ReadOptions
+from sqlmine.sources import files, frames, values
+from sqlmine.sources.dataset import Dataset, find_column
+from sqlmine.store import Store
+from sqlmine.store.base import ColumnChoice, filtered, is_query
+
+__all__ = ["Dataset", "find_column", "read"]
+
+
+def read(
+    store: Store,
+    source: Any,
+    options: ReadOptions,
+    choose: ColumnChoice = list,
+    *,
+    verbatim: Collection[str] | None = (),
+    lines: bool | None = False,
+) -> Dataset:
+    """Make a source selectable, with `--where` applied.
+
+    `choose` picks the columns that the job needs. Those named in `verbatim` are identifiers,
+    and stay as typed; None names them all. With `lines`, a text file holds a basket a line, and becomes the columns
+    basket and item; None leaves that to the file's shape.
+    """
+    engine = store.engine
+    paths = files.find(source, store) if isinstance(source, str | PathLike) else []
+
+    def choose_with_filter(columns: Collection[str]) -> list[str]:
+        wanted = choose(columns)
+        return [name for name in columns if name in wanted or _mentions(options.where, name)]
+
+    doubts: Mapping[str, tuple[str, str]] = {}
+    if paths:
+        loaded = files.read(engine, paths, options, choose_with_filter, verbatim, lines)
+        doubts = loaded.doubts
+        for column, doubt in doubts.items():
+            # Compared as text, 9 would come after 10.
+            if _mentions(options.where, column, followed_by=r'"?\s*(<(?!>)|>|between)'):
+                raise Error(values.complaint(engine, loaded, column, doubt))
+        relation = filtered(engine, loaded.relation, options.where)
+    else:
+        options.refuse(files.TEXT_OPTIONS, "applies only to text files")
+        options.refuse(["sheet"], "applies only to xlsx files")
+        if lines:
+            raise Error("--layout lines applies only to text files.")
+        if store.can_read(source):
+            relation = store.read(source, options.where, choose)
+        else:
+            relation = filtered(engine, frames.register(engine, source), options.where)
+    columns = engine.columns(f"SELECT * FROM {relation}")
+    chosen = {name: columns[name] for name in choose(columns)}
+    is_computed = options.where is not None or (isinstance(source, str) and is_query(source))
+    return Dataset(relation, chosen, tuple(paths), is_computed, doubts)
+
+
+def _mentions(where: str | None, column: str, followed_by: str = "") -> bool:
+    name = re.escape(folded(column).replace('"', '""'))
+    return re.search(rf"(?<!\w){name}(?!\w){followed_by}", folded(where or "")) is not None

@@ -1,0 +1,69 @@
+"""A source that the engine can select from, and how its columns are found by name."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sqlmine.messages import Error, folded, listed, quoted, suggestion
+
+
+@dataclass(frozen=True)
+class Dataset:
+    relation: str
+    """What follows FROM."""
+    columns: dict[str, str]
+    """Names and types."""
+    files: tuple[Path, ...] = ()
+    is_computed: bool = False
+    """Whether reading it runs the user's SQL, which may be slow or give other rows each time."""
+    doubts: Mapping[str, tuple[str, str]] = field(default_factory=dict)
+    """Columns of a text file that stayed text though they look like numbers or dates, and why."""
+
+    def column(self, name: str) -> str:
+        return find_column(name, self.columns)
+
+    def __str__(self) -> str:
+        return self.relation
+
+
+def find_column(name: str, columns: Collection[str]) -> str:
+    if name in columns:
+        return name
+    for column in columns:
+        if folded(column) == folded(name):
+            return column
+    hint = " If the first row is data, add --no-header." if looks_like_data(columns) else ""
+    raise Error(
+        f"There is no column {quoted(name)}.{suggestion(name, columns)} "
+        f"Columns: {listed(columns)}.{hint}"
+    )
+
+
+def looks_like_data(header: Collection[str]) -> bool:
+    return any(re.fullmatch(r"-?[\d.,]+", name) for name in header)
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    """`name`, with a numeric suffix if it is taken."""
+    used = set(map(folded, taken))
+    candidates = (f"{name}_{number}" if number else name for number in range(len(used) + 1))
+    return next(each for each in candidates if folded(each) not in used)
+
+
+def is_whole(kind: str) -> bool:
+    return re.fullmatch(r"U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)", kind) is not None
+
+
+def is_number(kind: str) -> bool:
+    return is_whole(kind) or re.fullmatch(r"FLOAT|DOUBLE|DECIMAL\(.*\)", kind) is not None
+
+
+def is_text(kind: str) -> bool:
+    return re.fullmatch(r"VARCHAR|ENUM\(.*\)", kind, re.DOTALL) is not None
+
+
+def element_type(kind: str) -> str | None:
+    """The type of a list's elements; None for what is not a list."""
+    match = re.fullmatch(r"(.*)\[\d*\]", kind, re.DOTALL)
+    return match[1] if match else None

@@ -1,0 +1,82 @@
+"""Finds the files that a source names, and hands each format to its reader."""
+
+import glob
+from collections.abc import Collection, Sequence
+from os import PathLike
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from sqlmine.engine import DataError, Engine
+from sqlmine.messages import Error, listed, quoted
+from sqlmine.options.reading import ReadOptions
+from sqlmine.sources import sheets, text
+from sqlmine.sources.dataset import Dataset
+from sqlmine.store import Store
+from sqlmine.store.base import ColumnChoice, is_query
+
+TEXT_OPTIONS = ("delimiter", "no_header", "skip", "skip_footer", "encoding")
+
+# Formats that carry their own types: suffix, and the dialect macro that reads it.
+_TYPED_FORMATS = {".parquet": "parquet", ".json": "json", ".jsonl": "json", ".ndjson": "json"}
+_SUFFIXES = {".csv", ".tsv", ".txt", *sheets.LINE_SUFFIXES, *sheets.WORKBOOKS, *_TYPED_FORMATS}
+
+
+def find(source: str | PathLike[str], store: Store) -> list[Path]:
+    """The files that a source names; none if it is a table or a query."""
+    path = Path(source).expanduser()
+    if path == sheets.STANDARD_INPUT:
+        return [path]
+    is_text = isinstance(source, str)
+    try:
+        exists = path.exists() and not path.is_dir()
+    except OSError:  # too long for a path, as a query may be
+        return []
+    if is_text and sheets.suffix_of(path) not in _SUFFIXES:
+        # A table wins over a file of the same name, unless the name looks like a file's.
+        return [path] if exists and source not in store.table_names() else []
+    if exists:
+        return [path]
+    if is_text and (is_query(str(source)) or source in store.table_names()):
+        return []
+    pattern = str(path / "**" / "*.parquet" if path.is_dir() else path)
+    if matches := sorted(glob.glob(pattern, recursive=True)):  # noqa: PTH207 (may be absolute)
+        return [Path(match) for match in matches]
+    raise Error(f"There is no file {quoted(source)}. Check the path.")
+
+
+def read(
+    engine: Engine,
+    paths: Sequence[Path],
+    options: ReadOptions,
+    choose: ColumnChoice,
+    verbatim: Collection[str] | None,
+    lines: bool | None,
+) -> Dataset:
+    formats = {_TYPED_FORMATS.get(sheets.suffix_of(path), "text") for path in paths}
+    if len(formats) > 1:
+        raise Error(f"These files are of different formats: {listed(paths)}.")
+    if sheets.suffix_of(paths[0]) not in sheets.WORKBOOKS:
+        options.refuse(["sheet"], "applies only to xlsx files")
+    if formats != {"text"}:
+        options.refuse(TEXT_OPTIONS, "applies only to text files")
+        if lines:
+            raise Error("--layout lines applies only to text files.")
+        return _read_typed(engine, paths, formats.pop())
+    with TemporaryDirectory(prefix="sqlmine-") as folder:
+        opened = [sheets.Sheet.open(path, options, Path(folder)) for path in paths]
+        if lines or (lines is None and opened[0].holds_lines):
+            return text.read_lines(engine, opened)
+        return text.read_table(engine, opened, options, choose, verbatim)
+
+
+def _read_typed(engine: Engine, paths: Sequence[Path], format: str) -> Dataset:
+    for path in paths:
+        sheets.require_content(path)
+    relation = engine.render("sources/typed_files", format=format, paths=map(text.pattern, paths))
+    try:
+        columns = engine.columns(f"SELECT * FROM {relation}")
+        if format == "json":  # slow to parse, so parsed once
+            relation = str(engine.store(f"FROM {relation}", "json"))
+        return Dataset(relation, columns)
+    except DataError as error:
+        raise Error(f"Cannot read {listed(paths)} as {format}: {error}") from error

@@ -1,0 +1,176 @@
+"""Loads sheets into a table. DuckDB reads a clean file itself; any other is tidied for it first."""
+
+import csv
+import glob
+import re
+from collections import deque
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+from typing import Any
+from unicodedata import normalize
+
+from sqlmine.engine import DataError, Engine
+from sqlmine.messages import Error, counted, folded, listed, note, quoted
+from sqlmine.options.reading import ReadOptions
+from sqlmine.sources import values
+from sqlmine.sources.dataset import Dataset, looks_like_data, unused_name
+from sqlmine.sources.sheets import LONGEST_ROW, Row, Sheet
+from sqlmine.store.base import ColumnChoice
+
+_TOTALS = re.compile(r'[\s",;|]*((grand|sub)[ -]?)?(totals?|sum|summe|gesamt):?\s*("|[,;|\t]|$)', re.I)
+_ITEM_SEPARATOR = "\x1f"
+
+
+def pattern(path: Path) -> str:
+    """DuckDB takes every path for a glob, and would read a1.csv for a[1].csv."""
+    return glob.escape(str(path.absolute()))
+
+
+@dataclass(frozen=True)
+class _Grid:
+    """A sheet that holds a table, and the row of its head where that starts."""
+
+    sheet: Sheet
+    start: int
+
+    @cached_property
+    def columns(self) -> list[str]:
+        header = [] if self.sheet.options.no_header else self.sheet.head[self.start][1]
+        width = len(header) or max(len(row) for _, row in self.sheet.head)
+        names: list[str] = []
+        for index in range(width):
+            given = normalize("NFC", header[index]) if header else ""
+            names.append(unused_name(given or f"column{index + 1}", names))
+        return names
+
+    @property
+    def is_clean(self) -> bool:
+        """Whether nothing in its head or its options rules out reading it as it is."""
+        sheet = self.sheet
+        return (
+            sheet.head[self.start][0] == 1
+            and not sheet.options.skip_footer
+            and sheet.delimiter != " "
+            and not any('  "' in line for line in sheet.head_lines)
+        )
+
+    def as_it_is(self) -> dict[str, Any]:
+        header = None if self.sheet.options.no_header else self.sheet.head[0][1]
+        return _scan(self.sheet.path, self.sheet.delimiter, self.columns, header)
+
+    def tidied(self) -> dict[str, Any]:
+        return _scan(_written(self.sheet, self._body()), ",", self.columns, None)
+
+    def _body(self) -> Iterator[list[str]]:
+        sheet, width = self.sheet, len(self.columns)
+        header = None if sheet.options.no_header else sheet.head[self.start][1]
+        for line, row in islice(_without_footer(sheet), self.start, None):
+            if len(row) > width:
+                raise Error(
+                    f"{sheet}, line {line}: {len(row)} values, but only {width} columns. Quote "
+                    f"values that hold {quoted(sheet.delimiter)}, or set --delimiter or --skip. "
+                    "For a basket a line, use --layout lines."
+                )
+            if row != header:
+                yield row + [""] * (width - len(row))
+
+
+def read_table(
+    engine: Engine,
+    sheets: Sequence[Sheet],
+    options: ReadOptions,
+    choose: ColumnChoice,
+    verbatim: Collection[str] | None,
+) -> Dataset:
+    grids = [_grid(sheet, choose) for sheet in sheets]
+    for grid in grids:
+        if set(map(folded, grid.columns)) != set(map(folded, grids[0].columns)):
+            raise Error(
+                f"{grid.sheet} has the columns {listed(grid.columns)}, "
+                f"but {grids[0].sheet} has {listed(grids[0].columns)}."
+            )
+    columns = choose(grids[0].columns)
+
+    def load(scans: list[dict[str, Any]]) -> Dataset:
+        raw = engine.render("sources/text_files", scans=scans, columns=columns)
+        return values.typed(engine, f"({raw})", columns, verbatim, options)
+
+    # A parse error would abort a caller's transaction, and tidying finds those first.
+    if all(grid.is_clean for grid in grids) and not engine.in_callers_transaction:
+        with suppress(DataError):
+            return load([grid.as_it_is() for grid in grids])
+    return load([grid.tidied() for grid in grids])
+
+
+def read_lines(engine: Engine, sheets: Sequence[Sheet]) -> Dataset:
+    baskets = ([_ITEM_SEPARATOR.join(row)] for s in sheets for _, row in _without_footer(s))
+    scan = _scan(_written(sheets[0], baskets), ",", ["items"], None)
+    lines = engine.render("sources/text_files", scans=[scan], columns=["items"])
+    raw = engine.render("sources/split_lines", lines=lines, separator=_ITEM_SEPARATOR)
+    columns = ["basket", "item"]
+    return values.typed(engine, f"({raw})", columns, columns, sheets[0].options)
+
+
+def _grid(sheet: Sheet, choose: ColumnChoice) -> _Grid:
+    grid = _with_wanted_columns(sheet, choose)
+    if grid.start:
+        title = sheet.head[0][1][0]
+        note(f"Skipped {counted(grid.start, 'row')} above the header of {sheet}: {quoted(title)}.")
+    if not sheet.options.no_header and looks_like_data(grid.columns):
+        note(f"Took {listed(grid.columns, 4)} for column names. If that is data, add --no-header.")
+    if sheet.options.skip_footer is None and sheet.head[1:] and _TOTALS.match(sheet.last_line):
+        raise Error(
+            f"The last row of {sheet} looks like totals: {quoted(sheet.last_line[:60])}. "
+            "Add --skip-footer 1 to leave it out, or --skip-footer 0 to keep it."
+        )
+    return grid
+
+
+def _with_wanted_columns(sheet: Sheet, choose: ColumnChoice) -> _Grid:
+    """The header is the first row below any title, or else the one that has the job's columns."""
+    likely = _Grid(sheet, sheet.title_rows)
+    try:
+        choose(likely.columns)
+    except Error:
+        if sheet.options.skip is None and not sheet.options.no_header:
+            for start in range(min(len(sheet.head), 20)):
+                with suppress(Error):
+                    choose((grid := _Grid(sheet, start)).columns)
+                    return grid
+        raise
+    return likely
+
+
+def _without_footer(sheet: Sheet) -> Iterator[Row]:
+    waiting: deque[Row] = deque()
+    for row in sheet.rows():
+        waiting.append(row)
+        if len(waiting) > (sheet.options.skip_footer or 0):
+            yield waiting.popleft()
+
+
+def _written(sheet: Sheet, rows: Iterable[list[str]]) -> Path:
+    path = sheet.draft()
+    try:
+        with path.open("w", encoding="utf-8", newline="") as file:
+            csv.writer(file, lineterminator="\n").writerows(rows)
+    except OSError as error:
+        raise Error(f"Cannot write a working copy of {sheet}: {error.strerror}.") from error
+    return path
+
+
+def _scan(
+    path: Path, delimiter: str, columns: list[str], header: list[str] | None
+) -> dict[str, Any]:
+    longest_row = min(LONGEST_ROW, path.stat().st_size + 100)
+    return {
+        "path": pattern(path),
+        "delimiter": delimiter,
+        "columns": columns,
+        "header": header,
+        "longest_row": longest_row,
+    }

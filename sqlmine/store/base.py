@@ -1,0 +1,220 @@
+"""The rules of storing: the format version, what a name may replace, and what is refused."""
+
+import json
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from sqlmine.engine import Engine
+from sqlmine.messages import Error, folded, listed, quoted, suggestion
+
+FORMAT_VERSION = 1
+
+WriteMode = Literal["create", "replace", "append"]
+ColumnChoice = Callable[[Collection[str]], list[str]]
+"""Picks, from all of a table's columns, those that a job needs."""
+
+_QUERY = re.compile(r"(\s|\(|--.*\n|/\*.*?\*/)*(select|with|from|values)[\s(*]", re.IGNORECASE)
+
+
+def is_query(source: str) -> bool:
+    return _QUERY.match(source) is not None
+
+
+@dataclass(frozen=True)
+class Contents:
+    """What a result stores. Views and macros are public, as NAME_suffix; parts are ours."""
+
+    kind: str
+    settings: Mapping[str, Any]
+    parts: Mapping[str, str]
+    """A query for each private table."""
+    views: Callable[[Mapping[str, str]], Mapping[str, str]] = lambda parts: {}
+    """Given the parts' table names, a query for each suffix."""
+    macros: Mapping[str, str] = field(default_factory=dict)
+    """For each suffix, a DuckDB macro's parameters and body."""
+
+
+@dataclass(frozen=True)
+class Saved:
+    """An entry in the register of saved results."""
+
+    name: str
+    kind: str
+    settings: dict[str, Any]
+    parts: list[str]
+    views: list[str]
+    macros: list[str]
+
+    @classmethod
+    def of(cls, name: str, contents: Contents) -> "Saved":
+        views = contents.views({part: part for part in contents.parts})
+        settings = json.loads(json.dumps(contents.settings, default=str))
+        return cls(name, contents.kind, settings, [*contents.parts], [*views], [*contents.macros])
+
+    @classmethod
+    def from_row(cls, name: str, kind: str, details: str) -> "Saved":
+        return cls(name, kind, **json.loads(details))
+
+    def to_row(self) -> tuple[str, str, str]:
+        details = {key: value for key, value in vars(self).items() if key not in ("name", "kind")}
+        return self.name, self.kind, json.dumps(details)
+
+    @property
+    def summary(self) -> str:
+        options = self.settings["options"].items()
+        shown = {k: ",".join(map(str, v)) if isinstance(v, list) else v for k, v in options}
+        return " ".join(f"{name}={value}" for name, value in shown.items())
+
+    def part_name(self, part: str) -> str:
+        return f"{self.name}__{part}"
+
+    def public_name(self, suffix: str) -> str:
+        return f"{self.name}_{suffix}"
+
+    @property
+    def public_names(self) -> list[str]:
+        return [self.public_name(suffix) for suffix in self.views + self.macros]
+
+
+class Store(ABC):
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+
+    def entries(self) -> list[Saved]:
+        version = self._version()
+        if version is None:
+            return []
+        if version > FORMAT_VERSION:
+            raise Error(
+                f"This database holds results in format {version}, from a newer sqlmine; "
+                f"this one reads up to format {FORMAT_VERSION}. Upgrade sqlmine."
+            )
+        return sorted((Saved.from_row(*row) for row in self._register()), key=lambda s: s.name)
+
+    def find(self, name: str) -> Saved | None:
+        return next((saved for saved in self.entries() if folded(saved.name) == folded(name)), None)
+
+    def open(self, name: str) -> Saved:
+        if saved := self.find(name):
+            return saved
+        names = [saved.name for saved in self.entries()]
+        known = f" Saved: {listed(names)}." if names else " Store one with --save NAME."
+        raise Error(f"There is no saved result {quoted(name)}.{suggestion(name, names) or known}")
+
+    def check_can_save(self, name: str, suffixes: Collection[str] = ()) -> None:
+        """Refuse before the work is done what `save` would refuse after it."""
+        _require_name(name)
+        self._require_writable()
+        self.entries()
+        for public in (f"{name}_{suffix}" for suffix in suffixes):
+            if self._owner(public) == "user":
+                raise Error(
+                    f"Saving as {quoted(name)} would replace {quoted(public)}, "
+                    "which sqlmine did not make. Choose another name."
+                )
+
+    def save(self, name: str, contents: Contents) -> Saved:
+        """Store a result, replacing sqlmine's earlier one of that name: all of it, or nothing."""
+        saved = Saved.of(name, contents)
+        self.check_can_save(name, saved.views + saved.macros)
+        self._replace(self.find(name), (saved, contents))
+        return saved
+
+    def drop(self, name: str) -> None:
+        saved = self.open(name)
+        self._require_writable()
+        self._replace(saved, None)
+
+    def check_can_write(self, table: str, mode: WriteMode, source: object = None) -> None:
+        _require_name(table)
+        if isinstance(source, str) and folded(source) == folded(table):
+            raise Error(f"{quoted(table)} is the input of this job. Write to another table.")
+        self._require_writable()
+        owner = self._owner(table)
+        if owner == "sqlmine":
+            raise Error(f"{quoted(table)} belongs to a saved result. Choose another name.")
+        if owner is not None and mode == "create":
+            raise Error(f"{quoted(table)} already exists. Add --replace to overwrite it.")
+
+    def write(self, table: str, query: str, mode: WriteMode) -> None:
+        """Put a query's rows into a table of the user's: all of them, or none."""
+        self.check_can_write(table, mode)
+        self._write(table, query, mode if self._owner(table) else "create")
+
+    def missing_table(self, name: str) -> Error:
+        tables = self.table_names()
+        known = f" Tables: {listed(tables)}." if tables else " The database has no tables."
+        return Error(f"There is no table or file {quoted(name)}.{suggestion(name, tables) or known}")
+
+    def columns(self, table: str) -> dict[str, str]:
+        """A table's column names and types; none if there is no such table."""
+        if not self._owner(table):
+            return {}
+        return self.engine.columns(f"SELECT * FROM {self.read(table, 'false', list)}")
+
+    def close(self) -> None:
+        self.engine.close()
+
+    def can_read(self, source: object) -> bool:
+        return isinstance(source, str)
+
+    @abstractmethod
+    def table_names(self) -> list[str]: ...
+
+    @abstractmethod
+    def read(self, source: Any, where: str | None, choose: ColumnChoice) -> str:
+        """Something that the engine can select from: a table's or a query's rows, filtered."""
+
+    @abstractmethod
+    def part(self, saved: Saved, part: str) -> str:
+        """Something that the engine can select from: a private table of a saved result."""
+
+    def view(self, saved: Saved, suffix: str) -> str:
+        return self.read(saved.public_name(suffix), None, list)
+
+    @abstractmethod
+    def run(self, sql: str) -> str | None:
+        """Run the user's own SQL. If it gives rows, return a query for them."""
+
+    @abstractmethod
+    def _version(self) -> int | None: ...
+
+    @abstractmethod
+    def _register(self) -> list[tuple[str, str, str]]: ...
+
+    @abstractmethod
+    def _require_writable(self) -> None: ...
+
+    @abstractmethod
+    def _owner(self, name: str) -> Literal["user", "sqlmine"] | None: ...
+
+    @abstractmethod
+    def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None: ...
+
+    @abstractmethod
+    def _write(self, table: str, query: str, mode: WriteMode) -> None: ...
+
+
+def filtered(engine: Engine, relation: str, where: str | None) -> str:
+    """Apply `--where`, having checked it in ways that cannot abort a caller's transaction."""
+    if where is None:
+        return relation
+    query = f"SELECT * FROM {relation} WHERE (\n{where}\n)"
+    try:
+        engine.columns(query)
+    except Error as error:
+        raise Error(f"--where is not valid: {error}") from error
+    failing = f"SELECT count(*) FROM {relation} WHERE TRY((\n{where}\n) IS NULL) IS NULL"
+    if engine.in_callers_transaction and not re.search(r"\bselect\b", where, re.IGNORECASE):
+        engine.columns(failing)
+        if failures := engine.value(failing):
+            raise Error(f"--where cannot be computed for {failures:,} rows. Check its types.")
+    return f"({query})"
+
+
+def _require_name(name: str) -> None:
+    if not name.strip() or "\0" in name:
+        raise Error(f"{quoted(name)} cannot be used as a name.")

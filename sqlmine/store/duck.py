@@ -1,0 +1,177 @@
+"""Saved results in a DuckDB database: tables in the schema `_sqlmine`, and views over them."""
+
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any, Literal
+
+from sqlmine.engine import DuckEngine
+from sqlmine.engine.duck import translated_errors
+from sqlmine.messages import Error, folded, listed, quoted
+from sqlmine.store.base import (
+    FORMAT_VERSION,
+    ColumnChoice,
+    Contents,
+    Saved,
+    Store,
+    WriteMode,
+    filtered,
+    is_query,
+)
+
+# Marks our views and macros. A user who replaces one removes the mark, and then owns it.
+_MARK = "Made by sqlmine"
+
+
+class DuckStore(Store):
+    engine: DuckEngine
+
+    def table_names(self) -> list[str]:
+        names = self.engine.rows("SELECT name FROM (SHOW TABLES)")
+        return [name for (name,) in names if not name.startswith("_sqlmine")]
+
+    def read(self, source: Any, where: str | None, choose: ColumnChoice) -> str:
+        if is_query(source):
+            query = source.strip().rstrip(";")
+            self.engine.columns(query)
+            return filtered(self.engine, f"(\n{query}\n)", where)
+        return filtered(self.engine, self._resolve(source), where)
+
+    def part(self, saved: Saved, part: str) -> str:
+        return self.engine.name("_sqlmine", saved.part_name(part))
+
+    def run(self, sql: str) -> str | None:
+        engine = self.engine
+        with translated_errors():
+            statements = [each.query for each in engine.connection.extract_statements(sql)]
+        if len(statements) > 1:
+            return [self.run(statement) for statement in statements][-1]
+        if engine.is_query(sql) and is_query(sql):
+            query = sql.strip().rstrip(";")
+            engine.columns(query)
+            return query
+        engine.show_sql(sql)
+        with translated_errors():
+            relation = engine.connection.sql(sql)
+        if relation is None:
+            return None
+        table = engine.store(f"FROM {engine.register(relation)}", "answer")
+        engine.keep_used_by(table)
+        return f"FROM {table}"
+
+    def install(self, macros: Mapping[str, str]) -> None:
+        self._require_writable()
+        for name in macros:
+            if self._owner(name) == "user":
+                raise Error(f"{quoted(name)} already exists, and sqlmine did not make it.")
+        with self.engine.transaction():
+            for name, definition in macros.items():
+                for statement in self.macro_statements(name, definition):
+                    self.engine.rows(statement)
+
+    def macro_statements(self, name: str, definition: str) -> list[str]:
+        name = self.engine.name(name)
+        return [
+            f"CREATE OR REPLACE MACRO {name}{definition}",
+            f"COMMENT ON MACRO TABLE {name} IS '{_MARK}'",
+        ]
+
+    def _resolve(self, name: str) -> str:
+        """A name as it stands, or else as schema.table."""
+        for parts in ([name], name.split(".")):
+            table = self.engine.name(*parts)
+            with suppress(Error):
+                self.engine.columns(f"FROM {table}")
+                return table
+        if folded(name) in map(folded, self.table_names()):
+            self.engine.columns(f"FROM {self.engine.name(name)}")  # a broken view says why
+        raise self.missing_table(name)
+
+    def _version(self) -> int | None:
+        tables = self.engine.rows(
+            "SELECT table_name FROM duckdb_tables() "
+            "WHERE database_name = current_database() AND schema_name = '_sqlmine'"
+        )
+        if not tables:
+            return None
+        if ("format",) not in tables:
+            raise Error("This database has a schema _sqlmine that sqlmine did not make.")
+        return int(self.engine.value("SELECT version FROM _sqlmine.format"))
+
+    def _register(self) -> list[tuple[str, str, str]]:
+        return self.engine.rows("SELECT name, kind, details FROM _sqlmine.results")
+
+    def _require_writable(self) -> None:
+        if self.engine.value(
+            "SELECT readonly FROM duckdb_databases() WHERE database_name = current_database()"
+        ):
+            raise Error("The database is open read-only, so nothing can be stored in it.")
+
+    def _objects(self, name: str) -> list[tuple[str, str | None]]:
+        return self.engine.fetch("store/objects", name=name)
+
+    def _owner(self, name: str) -> Literal["user", "sqlmine"] | None:
+        marks = {comment for _, comment in self._objects(name)}
+        return None if not marks else "sqlmine" if marks == {_MARK} else "user"
+
+    def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None:
+        with self.engine.transaction():
+            if self._version() is None:
+                self.engine.fetch("store/schema", version=FORMAT_VERSION)
+            if old is not None:
+                self._remove(old)
+            if new is not None:
+                self._add(*new)
+
+    def _remove(self, saved: Saved) -> None:
+        engine = self.engine
+        for name in saved.public_names:
+            for kind, comment in self._objects(name):
+                if comment == _MARK:
+                    engine.rows(f"DROP {kind} {engine.name(name)}")
+        for part in saved.parts:
+            engine.rows(f"DROP TABLE IF EXISTS {self.part(saved, part)}")
+        engine.rows(f"DELETE FROM _sqlmine.results WHERE name = {engine.text(saved.name)}")
+
+    def _add(self, saved: Saved, contents: Contents) -> None:
+        engine = self.engine
+        tables = {part: self.part(saved, part) for part in contents.parts}
+        for part, query in contents.parts.items():
+            engine.rows(f"CREATE TABLE {tables[part]} AS\n{query}")
+        for suffix, query in contents.views(tables).items():
+            view = engine.name(saved.public_name(suffix))
+            engine.rows(f"CREATE VIEW {view} AS\n{query}")
+            engine.rows(f"COMMENT ON VIEW {view} IS '{_MARK}'")
+        for suffix, definition in contents.macros.items():
+            for statement in self.macro_statements(saved.public_name(suffix), definition):
+                engine.rows(statement)
+        row = ", ".join(map(engine.text, saved.to_row()))
+        engine.rows(f"INSERT INTO _sqlmine.results VALUES ({row})")
+
+    def _write(self, table: str, query: str, mode: WriteMode) -> None:
+        engine, name = self.engine, self.engine.name(table)
+        if mode != "create" and [kind for kind, _ in self._objects(table)] != ["TABLE"]:
+            raise Error(f"{quoted(table)} is not an ordinary table. Choose another name.")
+        if mode == "append":
+            self._check_fits(table, query)
+            engine.rows(f"INSERT INTO {name} BY NAME\n{query}")
+        else:
+            engine.rows(f"CREATE OR REPLACE TABLE {name} AS\n{query}")
+
+    def _check_fits(self, table: str, query: str) -> None:
+        """Appending casts silently: 1.5 would become 2, and 007 would become 7."""
+        engine = self.engine
+        existing = {folded(n): t for n, t in engine.columns(f"FROM {engine.name(table)}").items()}
+        incoming = engine.columns(query)
+        if extra := [name for name in incoming if folded(name) not in existing]:
+            raise Error(f"The table {quoted(table)} has no column {listed(extra)}.")
+        for name, given in incoming.items():
+            wanted = existing[folded(name)]
+            if given != wanted and (
+                misfits := engine.fetch(
+                    "store/misfit", query=query, column=name, given=given, wanted=wanted
+                )
+            ):
+                raise Error(
+                    f"Cannot append: column {quoted(name)} of {quoted(table)} is {wanted}, "
+                    f"which would change the value {quoted(misfits[0][0])}."
+                )
