@@ -1,4 +1,6 @@
-{# What the steps of Apriori share. Import `with context`: these read blocks, min_counts, width, salt. #}
+{# What the steps of Apriori share. Import `with context`: these read blocks, min_counts, width, radix, salt, largest_total. #}
+
+{% set count_type = "INTEGER" if largest_total is defined and largest_total < 2 ** 31 else "BIGINT" %}
 
 {# An itemset's key is the XOR of its items' keys, so adding or removing an item is one XOR. #}
 {% macro key_of(item) %}{{ hash64(item ~ " + " ~ salt) }}{% endmacro %}
@@ -10,7 +12,10 @@
 {% macro group(alias) %}{{ alias ~ ".grp" if "grp" in blocks else "0::INTEGER" }}{% endmacro %}
 
 {# Aggregates of n slots a row: all their baskets, and those that count towards the threshold. #}
-{% macro total(n, alias) %}sum({{ n }}{{ " * " ~ alias ~ ".weight" if "weight" in blocks }})::BIGINT{% endmacro %}
+{% macro total(n, alias) -%}
+  {% set baskets = n ~ (" * " ~ alias ~ ".weight" if "weight" in blocks else "") %}
+  {{- "count(*)" if baskets == "1" else "sum(" ~ baskets ~ ")" }}::BIGINT
+{%- endmacro %}
 {% macro hits(n, alias) %}{{ total(n ~ (" * " ~ alias ~ ".focus::INTEGER" if "focus" in blocks else ""), alias) }}{% endmacro %}
 
 {% macro min_count(grp) -%}
@@ -24,11 +29,10 @@
   JOIN {{ bitmaps }} b ON b.parent = a.parent AND b.chunk = a.chunk{{ same_block("a", "b") }} AND b.item > a.item
 {%- endmacro %}
 
-{# Two items of one basket, the rarer first. #}
-{% macro together(firsts, seconds) -%}
-  {{ firsts }} a
-  JOIN {{ seconds }} b ON b.slot = a.slot{{ same_block("a", "b") }} AND b.item > a.item
-{%- endmacro %}
+{# Two items of one basket as one number. The rarer is the root. #}
+{% macro pair_of(root, item) %}({{ root }}::{{ "INTEGER" if radix < 46000 else "BIGINT" }} * {{ radix }} + {{ item }}){% endmacro %}
+{% macro root_of(pair) %}{{ quotient(pair, radix) }}::INTEGER{% endmacro %}
+{% macro item_of(pair) %}({{ pair }} % {{ radix }})::INTEGER{% endmacro %}
 
 {# A bitmap is cut into chunks of `width` bits, a row each. #}
 {% macro chunk_of(position) %}{{ quotient(position, width) }}::BIGINT{% endmacro %}

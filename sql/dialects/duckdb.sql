@@ -12,6 +12,9 @@
 {# A different number for each row, in runs without gaps. #}
 {% set serial_number = "(row_number() OVER () - 1)" %}
 
+{# For a window whose order does not matter. #}
+{% macro any_order(column) %}{% endmacro %}
+
 {# 64-bit keys and bitmaps #}
 {% macro hash64(x) %}hash({{ x }}){% endmacro %}
 {% macro xor(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
@@ -27,6 +30,7 @@
 {% macro element(values, position) %}({{ values }})[{{ position }}]{% endmacro %}
 {% macro joined(a, b) %}list_concat({{ a }}, {{ b }}){% endmacro %}
 {% macro sorted_list(value) %}list_sort(list({{ value }})){% endmacro %}
+{% macro set_of(value) %}list_distinct(list({{ value }})){% endmacro %}
 {% macro filtered(values, name, condition) %}list_filter({{ values }}, lambda {{ name }}: {{ condition }}){% endmacro %}
 {% macro overlap(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
 {% macro has_all(values, wanted) %}list_has_all({{ values }}, {{ wanted }}){% endmacro %}

@@ -9,7 +9,9 @@
     FROM {{ results }} r JOIN {{ groups }} g ON g.grp = r.grp
   )
 ){% endset %}
+{% set order = ["grp", "score", "count"] if by else ["score", "count"] %}
 SELECT {{ columns | join(", ") }}
 FROM {{ scored }} r
-SEMI JOIN (SELECT grp, score, count FROM {{ scored }} ORDER BY grp, score DESC, count DESC LIMIT {{ n }}) first
-  ON first.grp = r.grp AND first.score = r.score AND first.count = r.count
+SEMI JOIN (
+  SELECT {{ order | join(", ") }} FROM {{ scored }} ORDER BY {{ "grp, " if by }}score DESC, count DESC LIMIT {{ n }}
+) first USING ({{ order | join(", ") }})

@@ -1,7 +1,7 @@
 {# Rules as users see them. In: rules, named, groups, by, measures, has_p_value. #}
 {% from "rules/_measures.sql" import counts, measured %}
 WITH named AS (SELECT key, items FROM {{ named }})
-SELECT {{ "r.segment AS " ~ by | name ~ ", " if by }}a.items AS antecedent, c.items AS consequent, r.count{{ measured(measures) }}{{ ", r.p_value" if has_p_value }}
+SELECT {{ "r.segment AS " ~ by | name ~ ", " if by }}a.items AS antecedent, c.items AS consequent, r.count::BIGINT AS count{{ measured(measures) }}{{ ", r.p_value" if has_p_value }}
 FROM (
   SELECT r.*, {{ "g.segment, " if by }}{{ counts("g.total") }}
   FROM {{ rules }} r JOIN {{ groups }} g ON g.grp = r.grp

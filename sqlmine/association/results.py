@@ -1,6 +1,6 @@
 """Gives found results their names, measures and order, and stores them."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
 from typing import Any
 
@@ -58,16 +58,16 @@ def present(found: Found, shape: Shape, length: int) -> Mined:
     def ordered(results: str, limit: int | None = None) -> str:
         parts = {"rules": results, "groups": str(groups)}
         parts["itemsets"] = f"({found.named(found.keys_in(results))})"
-        view = _views(engine, shape, parts)["rules" if shape.is_rules else "itemsets"]
+        view = _views(engine, shape, parts, shape.columns)["rules" if shape.is_rules else "itemsets"]
         return shape.ordered(engine, f"({view})", limit)
 
     def head(n: int) -> str:
-        context = {"results": found.results, "columns": found.columns, "groups": groups, "n": n}
-        leading = engine.render("rules/leading", is_rules=shape.is_rules, sort=shape.sort, **context)
-        return f"WITH leaders AS ({leading})\n{ordered('leaders', n)}"
+        context = {"results": found.results, "groups": groups, "n": n}
+        leaders = engine.create("rules/leading", **context, **asdict(shape) | {"columns": found.columns})
+        return ordered(str(leaders), n)
 
     # Few results are quicker to name than to narrow down first.
-    quick = head if length > 2000 else None
+    quick = head if length > 20_000 else None
     result = Mined(
         engine, ordered(found.results), length=length, head=quick, inputs=baskets.catalogue.files
     )
@@ -93,7 +93,7 @@ def contents(found: Found, shape: Shape, options: Request) -> Contents:
         "baskets": sum(group.total for group in baskets.groups),
     }
     kind = "rules" if found.is_rules else "itemsets"
-    return Contents(kind, settings, parts, lambda tables: _views(engine, shape, tables))
+    return Contents(kind, settings, parts, lambda tables: _views(engine, shape, tables, None))
 
 
 def reopen(store: Store, saved: Saved) -> Mined:
@@ -107,14 +107,16 @@ def _measures(engine: Engine, group: str) -> list[str]:
     return list(engine.macro("rules/_measures", group))
 
 
-def _views(engine: Engine, shape: Shape, parts: Mapping[str, str]) -> dict[str, str]:
+def _views(
+    engine: Engine, shape: Shape, parts: Mapping[str, str], only: Collection[str] | None
+) -> dict[str, str]:
     context = {"named": parts["itemsets"], "groups": parts["groups"], "by": shape.by}
     views = {"itemsets": engine.render("rules/itemsets_view", **context)}
     if shape.is_rules:
         views["rules"] = engine.render(
             "rules/rules_view",
             rules=parts["rules"],
-            measures=_measures(engine, "formulas"),
+            measures=[m for m in _measures(engine, "formulas") if only is None or m in only],
             has_p_value="p_value" in shape.columns,
             **context,
         )

@@ -40,9 +40,7 @@ class Found:
 
 def find(engine: Engine, baskets: Baskets, options: Request, floors: Sequence[int]) -> Found:
     """`floors` holds each group's least count."""
-    # Whether a result is maximal or significant depends on all the others.
-    needs_all = options.maximal if isinstance(options, ItemsetOptions) else options.significant
-    if options.top is None or needs_all:
+    if options.top is None or not options.stops_early:
         search = Apriori(engine, baskets, options, floors)
         levels = list(search.grow(_deepest(options)))
         results = _select(search, levels[: options.max_length], options)

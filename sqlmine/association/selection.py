@@ -49,7 +49,6 @@ def confident_rules(
         "itemsets": search.itemsets,
         "named": _numbered(search),
         "min_confidence": min_confidence or Fraction(0),
-        "largest_total": max(group.total for group in search.baskets.groups),
     }
     wholes = search.union(levels)
     most = min(options.max_consequent or longest, longest - 1)
@@ -94,9 +93,8 @@ def _significant(search: Apriori, rules: str, options: RuleOptions) -> str:
 def _non_redundant(search: Apriori, rules: str) -> str:
     """Compare each rule with more and more general ones. The first round removes nearly all."""
     search.engine.progress("Removing redundant rules")
-    is_huge = max(group.total for group in search.baskets.groups) >= 2**31
     for depth in (1, 2):
-        context = {"itemsets": search.itemsets, "longest": len(search.levels), "is_huge": is_huge}
+        context = {"itemsets": search.itemsets, "longest": len(search.levels)}
         rules = str(search.create("rules/unbeaten", rules=rules, depth=depth, **context))
     return rules
 

@@ -76,6 +76,11 @@ class MiningOptions(BasketOptions):
     def has_support(self) -> bool:
         return self.min_support is not None or self.min_count is not None
 
+    @property
+    def stops_early(self) -> bool:
+        """Whether the search may end once it has the top results."""
+        return self.top is not None
+
     def check(self) -> None:
         super().check()
         support = self.min_support
@@ -94,6 +99,10 @@ class MiningOptions(BasketOptions):
 class ItemsetOptions(MiningOptions):
     closed: bool = option(bool, "Only itemsets with no superset that is as frequent.")
     maximal: bool = option(bool, "Only itemsets with no frequent superset.")
+
+    @property
+    def stops_early(self) -> bool:
+        return super().stops_early and not self.maximal  # which depends on rarer itemsets
 
     def check(self) -> None:
         super().check()
@@ -125,6 +134,10 @@ class RuleOptions(MiningOptions):
         choices=("bonferroni", "bh", "none"),
     )
     measures: str | None = option(str, "Show every measure.", choices=("all",))
+
+    @property
+    def stops_early(self) -> bool:
+        return super().stops_early and self.significant is None  # which corrects over all rules
 
     def check(self) -> None:
         super().check()
