@@ -3,18 +3,17 @@
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Concatenate, ParamSpec, Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 from sqlmine import loading
-from sqlmine.association import mining, recommend, results
+from sqlmine.association import macros, mining, recommend, results
 from sqlmine.messages import printable_lines
 from sqlmine.options.mining import ItemsetOptions, LoadOptions, RecommendOptions, RuleOptions
 from sqlmine.result import Result
 from sqlmine.store import Store
 from sqlmine.store.targets import open_store
 
-_P = ParamSpec("_P")
-_R = TypeVar("_R")
+_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 def connect(
@@ -25,7 +24,7 @@ def connect(
     memory_limit: str | None = None,
     show_sql: bool = False,
 ) -> "Database":
-    """Open a database: in memory, a DuckDB path or connection, a SQLAlchemy URL or Engine, or Spark.
+    """Open a DuckDB path or connection, a SQLAlchemy URL or Engine, Spark, or just memory.
 
     A connection that you pass in is never closed or reconfigured.
     """
@@ -35,17 +34,15 @@ def connect(
     return Database(store)
 
 
-def _job(
-    method: Callable[Concatenate["Database", _P], _R],
-) -> Callable[Concatenate["Database", _P], _R]:
+def _job(method: _Method) -> _Method:
     """Leave no scratch table behind, other than those that the result needs."""
 
     @wraps(method)
-    def run(self: "Database", /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+    def run(self: "Database", *args: Any, **kwargs: Any) -> Any:
         with self.store.engine.job():
             return method(self, *args, **kwargs)
 
-    return run
+    return cast(_Method, run)
 
 
 class Database:
@@ -61,6 +58,21 @@ class Database:
     def close(self) -> None:
         """Free unsaved results, and close the connection if sqlmine opened it."""
         self.store.close()
+
+    def demo(self) -> dict[str, object]:
+        """Load the sample tables `orders` and `iris`, and save the results `shop` and `flowers`."""
+        loading.load_samples(self.store)
+        shop = self.rules(
+            "orders",
+            basket="order_id",
+            item="product",
+            where="quantity > 0",
+            min_support=0.01,
+            max_consequent=1,
+            non_redundant=True,
+            save="shop",
+        )
+        return {"Rules in `orders`, a made-up shop, saved as `shop`": shop.limit(10)}
 
     @_job
     def load(self, source: Any, **options: Any) -> Result:
@@ -79,8 +91,13 @@ class Database:
 
     @_job
     def recommend(self, name: str, source: Any = None, **options: Any) -> Result:
-        """The best next items for one basket, or for each of a source. Options: `RecommendOptions`."""
+        """The best next items for one basket or many. Options: `RecommendOptions`."""
         return recommend.recommend(self.store, name, source, RecommendOptions.of(options))
+
+    @_job
+    def install(self) -> None:
+        """Add the macros apriori_rules, apriori_itemsets and apriori_recommend to the database."""
+        macros.install(self.store)
 
     @_job
     def sql(self, query: str) -> Result | None:

@@ -2,12 +2,14 @@
 
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
-from sqlmine import sources
+from sqlmine import samples, sources
 from sqlmine.association.layouts import read_lines
 from sqlmine.messages import Error, counted, note, quoted
 from sqlmine.options.mining import LoadOptions
+from sqlmine.options.reading import ReadOptions
 from sqlmine.result import Result
 from sqlmine.sources import values
 from sqlmine.sources.dataset import is_text
@@ -35,6 +37,28 @@ def load(store: Store, source: Any, options: LoadOptions) -> Result:
     store.write(table, query, mode)
     note(f"Loaded {counted(rows, 'row')} into {quoted(table)}.")
     return Result.of(engine, {"table": "STRING", "rows": "BIGINT"}, [(table, rows)])
+
+
+def load_samples(store: Store) -> None:
+    """A table of the same name is used if it is the sample, and never replaced."""
+    engine = store.engine
+    with TemporaryDirectory(prefix="sqlmine-") as folder, engine.job():
+        samples.write_orders(orders := Path(folder, "orders.csv"))
+        paths = {"orders": orders, "iris": samples.IRIS}
+        tables = {name: sources.read(store, path, ReadOptions()) for name, path in paths.items()}
+        present = [name for name in tables if store.columns(name)]
+        for name in present:
+            sample, theirs = (
+                f"SELECT * FROM {r}" for r in (tables[name], store.read(name, None, list))
+            )
+            if list(store.columns(name)) != list(tables[name].columns) or engine.rows(
+                f"SELECT 1 FROM (({theirs}) EXCEPT ({sample})) LIMIT 1"
+            ):
+                raise Error(f"You have a table {quoted(name)}. Run the demo with --db demo.duckdb")
+        if not present and (taken := [n for n in ("shop", "flowers") if store.find(n)]):
+            raise Error(f"You have a result {quoted(taken[0])}. Run the demo with --db demo.duckdb")
+        for name in tables.keys() - present:
+            store.write(name, f"SELECT * FROM {tables[name]}", "create")
 
 
 def _table_name(source: Any) -> str:

@@ -77,7 +77,8 @@ class Result:
 
     def to_pandas(self) -> "pandas.DataFrame":
         with _needing("pandas"):
-            return self.relation.df()
+            frame: pandas.DataFrame = self.relation.df()
+            return frame
 
     def to_polars(self) -> "polars.DataFrame":
         with _needing("polars pyarrow"):
@@ -92,7 +93,8 @@ class Result:
         export.check_target(Path(path), self.inputs)
         export.write(*self.engine.local(self.query), Path(path))
 
-    def preview(self, limit: int = PREVIEW_ROWS) -> display.Preview:
+    def preview(self, limit: int | None = None) -> display.Preview:
+        limit = PREVIEW_ROWS if limit is None else limit
         rows = self.limit(limit).rows()
         total = len(rows) if len(rows) < limit else len(self)
         columns = list(rows[0]) if rows else self.columns

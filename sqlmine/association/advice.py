@@ -57,7 +57,9 @@ def _filtered_out(found: Found, options: RuleOptions) -> str | None:
 def _most_frequent(found: Found, options: Request) -> tuple[int, int] | None:
     """The count and N of the most frequent result that names the right items."""
     engine, baskets = found.search.engine, found.search.baskets
-    shortest = max(len(options.containing), 1) + (2 if options.containing and found.is_rules else found.is_rules)
+    shortest = max(len(options.containing), 1) + (
+        2 if options.containing and found.is_rules else found.is_rules
+    )
     kept = {name: getattr(options, name) for name in ("max_results", "counting")}
     relaxed = type(options)(top=1, max_length=min(shortest, options.max_length or shortest), **kept)
     best = find(engine, baskets, relaxed, [1] * len(baskets.groups))

@@ -80,9 +80,13 @@ class Baskets:
                 "baskets/slots", baskets=baskets, groups=group_table, powers=powers, **context
             )
         slotted = f"({engine.render('baskets/slotted', slots=slots, **context)})"
-        [first_key, *other_keys] = engine.columns(f"SELECT {', '.join(lines.keys)} FROM {lines}").values()
+        [first_key, *other_keys] = engine.columns(
+            f"SELECT {', '.join(lines.keys)} FROM {lines}"
+        ).values()
         key_is_slot = is_whole(first_key) and not other_keys and not blocks
-        quick = f"(SELECT item, basket_1 AS slot FROM {catalogue.lines})" if key_is_slot else slotted
+        quick = (
+            f"(SELECT item, basket_1 AS slot FROM {catalogue.lines})" if key_is_slot else slotted
+        )
 
         tally = engine.render("baskets/tally", lines=slotted, named=named, **context)
         return cls(
@@ -103,7 +107,10 @@ def _named_items(
 ) -> dict[str, list[str]]:
     named = {
         name: find_items(
-            engine, catalogue.vocabulary, getattr(options, name, ()), ignore_case=options.ignore_case
+            engine,
+            catalogue.vocabulary,
+            getattr(options, name, ()),
+            ignore_case=options.ignore_case,
         )
         for name in _ITEM_OPTIONS
     }

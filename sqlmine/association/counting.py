@@ -1,4 +1,4 @@
-"""Support counting on bitmaps of baskets. Dense and sparse data come by their bitmaps differently."""
+"""Support counting on bitmaps of baskets, which dense and sparse data come by differently."""
 
 import math
 

@@ -31,9 +31,7 @@ class Lines:
         return self.relation
 
 
-def read_lines(
-    store: Store, source: Any, options: BasketOptions, **roles: str | None
-) -> Lines:
+def read_lines(store: Store, source: Any, options: BasketOptions, **roles: str | None) -> Lines:
     """`roles` names the source's columns for the extras."""
     engine = store.engine
     extras = {role: column for role, column in roles.items() if column is not None}
@@ -53,7 +51,9 @@ def read_lines(
         source,
         options,
         choose,
-        verbatim=[name for name in [*named, *options.categories, "basket", "item"] if name != weight],
+        verbatim=[
+            name for name in [*named, *options.categories, "basket", "item"] if name != weight
+        ],
         lines=None if is_open else options.layout == "lines",
     )
     extras = {role: data.column(name) for role, name in extras.items()}
@@ -135,5 +135,11 @@ def _cuts(
     engine: Engine, data: Dataset, column: features.Feature, bins: int
 ) -> list[tuple[float, str]]:
     """Where each range after the first starts, and how that value is written."""
-    return engine.fetch("baskets/cuts", source=data, column=column, bins=bins, few=_FEW_VALUES,
-                        type=data.columns[column.name])
+    return engine.fetch(
+        "baskets/cuts",
+        source=data,
+        column=column,
+        bins=bins,
+        few=_FEW_VALUES,
+        type=data.columns[column.name],
+    )

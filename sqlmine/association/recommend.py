@@ -1,5 +1,6 @@
 """The best next items for baskets, from saved rules."""
 
+from pathlib import Path
 from typing import Any
 
 from sqlmine.association.catalogue import find_items
@@ -26,6 +27,7 @@ def recommend(store: Store, name: str, source: Any, options: RecommendOptions) -
     reading = {key: value for key, value in options.given().items() if key not in ("have", "top")}
     if (source is None) == (not options.have):
         raise Error("Give either --have ITEM, or a source of baskets.")
+    files: tuple[Path, ...]
     if source is None:
         options.refuse(reading, "needs a source of baskets")
         have = find_items(engine, vocabulary, options.have, ignore_case=ignore_case)
@@ -43,7 +45,11 @@ def recommend(store: Store, name: str, source: Any, options: RecommendOptions) -
         "recommend/held", lines=lines, vocabulary=vocabulary, ignore_case=ignore_case, **context
     )
     table = engine.create(
-        "recommend/recommend", rules=store.view(saved, "rules"), held=held, top=options.top, **context
+        "recommend/recommend",
+        rules=store.view(saved, "rules"),
+        held=held,
+        top=options.top,
+        **context,
     )
     if not table.rows:
         what = listed(options.have) if options.have else "these baskets"

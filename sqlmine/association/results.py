@@ -58,12 +58,16 @@ def present(found: Found, shape: Shape, length: int) -> Mined:
     def ordered(results: str, limit: int | None = None) -> str:
         parts = {"rules": results, "groups": str(groups)}
         parts["itemsets"] = f"({found.named(found.keys_in(results))})"
-        view = _views(engine, shape, parts, shape.columns)["rules" if shape.is_rules else "itemsets"]
+        view = _views(engine, shape, parts, shape.columns)[
+            "rules" if shape.is_rules else "itemsets"
+        ]
         return shape.ordered(engine, f"({view})", limit)
 
     def head(n: int) -> str:
         context = {"results": found.results, "groups": groups, "n": n}
-        leaders = engine.create("rules/leading", **context, **asdict(shape) | {"columns": found.columns})
+        leaders = engine.create(
+            "rules/leading", **context, **asdict(shape) | {"columns": found.columns}
+        )
         return ordered(str(leaders), n)
 
     # Few results are quicker to name than to narrow down first.

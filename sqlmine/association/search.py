@@ -100,7 +100,8 @@ def _raise_as_found(search: Apriori, options: Request, k: int) -> tuple[str, dic
     reached: dict[int, int] = {}
 
     def take(levels: Sequence[Table]) -> str:
-        batches.append(f"SELECT * FROM {engine.store(f'SELECT * FROM {_select(search, levels, options)}', 'batch')}")
+        batch = engine.store(f"SELECT * FROM {_select(search, levels, options)}", "batch")
+        batches.append(f"SELECT * FROM {batch}")
         results = f"({' UNION ALL '.join(batches)})"
         kth = engine.fetch("rules/kth", results=results, k=k)
         reached.update({group: count for group, count, _ in kth})

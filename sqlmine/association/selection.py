@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fractions import Fraction
+from itertools import pairwise
 from typing import Any
 
 from sqlmine.association.apriori import Apriori
@@ -9,12 +10,13 @@ from sqlmine.association.limits import refuse_above
 from sqlmine.engine import Table
 from sqlmine.options.mining import ItemsetOptions, RuleOptions
 
+_WORTH_GATHERING = 200_000
 _FEWER_RULES = "Raise --min-support or --min-confidence, set --max-consequent 1 or --max-length"
 
 
 def select_itemsets(search: Apriori, levels: Sequence[Table], options: ItemsetOptions) -> str:
     """key, grp, items, size, count."""
-    supersets = [search.levels[i + 1] for i, l in enumerate(search.levels[:-1]) if l in levels]
+    supersets = [longer for level, longer in pairwise(search.levels) if level in levels]
     query = search.render(
         "rules/itemsets",
         itemsets=search.union(levels),
@@ -51,6 +53,9 @@ def confident_rules(
         "min_confidence": min_confidence or Fraction(0),
     }
     wholes = search.union(levels)
+    if sum(level.rows for level in levels) > _WORTH_GATHERING:
+        # The parts of a union are stored one after another, but a table is read on all cores.
+        wholes = str(search.engine.store(f"SELECT * FROM {wholes}", "wholes"))
     most = min(options.max_consequent or longest, longest - 1)
     _check_splits(search, wholes, levels, most, context)
     rounds = [search.create("rules/rules", wholes=wholes, earlier=None, moved=0, **context)]
@@ -63,7 +68,9 @@ def confident_rules(
         )
         refuse_above(options.max_results, sum(r.rows for r in rounds), "rules", _FEWER_RULES)
     groups = search.baskets.group_table
-    query = search.render("rules/wanted", rounds=rounds, min_lift=min_lift, groups=groups, **context)
+    query = search.render(
+        "rules/wanted", rounds=rounds, min_lift=min_lift, groups=groups, **context
+    )
     return f"({query})"
 
 
@@ -85,7 +92,11 @@ def _significant(search: Apriori, rules: str, options: RuleOptions) -> str:
     alpha = float(options.significant or 0)
     return str(
         search.create(
-            "rules/significant", rules=rules, tests=tests, alpha=alpha, correction=options.correction
+            "rules/significant",
+            rules=rules,
+            tests=tests,
+            alpha=alpha,
+            correction=options.correction,
         )
     )
 
@@ -104,9 +115,16 @@ def _numbered(search: Apriori) -> dict[str, list[list[int]]]:
     baskets = search.baskets
     return {
         option: [
-            [number for (number,) in search.fetch(
-                "rules/numbers", items=search.items, catalogue=baskets.catalogue, spelling=spelling
-            )] or [0]
+            [
+                number
+                for (number,) in search.fetch(
+                    "rules/numbers",
+                    items=search.items,
+                    catalogue=baskets.catalogue,
+                    spelling=spelling,
+                )
+            ]
+            or [0]
             for spelling in baskets.named[option]
         ]
         for option in ("containing", "antecedent", "consequent")

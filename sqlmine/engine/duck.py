@@ -16,7 +16,7 @@ from sqlmine.messages import Error, quoted
 _STORAGE_VERSION = "v1.4.0"
 
 _ADVICE = {
-    "Could not set lock": "The database is in use by another program. Close it there and try again.",
+    "Could not set lock": "The database is in use by another program. Close it there first.",
     "read-only mode": "The database is open read-only, so nothing can be stored in it.",
     "No space left": "The disk is full. Free some space and try again.",
     "Out of Memory": "Out of memory. Raise --memory-limit, lower --threads, or ask for less.",
@@ -42,6 +42,15 @@ def translated_errors() -> Iterator[None]:
         if "Query interrupted" in str(error):
             raise KeyboardInterrupt from None
         raise
+
+
+def only_reads(sql: str) -> bool:
+    """Whether these statements can run on a database that is read-only."""
+    reading = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
+    try:
+        return all(statement.type in reading for statement in duckdb.extract_statements(sql))
+    except duckdb.Error:
+        return True
 
 
 class DuckEngine(Engine):

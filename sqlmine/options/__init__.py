@@ -19,6 +19,7 @@ class Spec:
     least: int | None = None
     repeats: bool = False
     flag: str | None = None
+    envvar: str | None = None
 
 
 def option(kind: type, help: str, default: Any = None, **details: Any) -> Any:
@@ -61,7 +62,11 @@ class Options:
     def given(self) -> dict[str, Any]:
         """The options that differ from their defaults."""
         values = {each.name: (getattr(self, each.name), each.default) for each in fields(self)}
-        return {name: value for name, (value, default) in values.items() if value != default}
+        return {
+            name: value
+            for name, (value, default) in values.items()
+            if (value is not None if default is None else value != default)
+        }
 
     def refuse(self, names: Iterable[str], reason: str) -> None:
         given = self.given()

@@ -33,7 +33,9 @@ class BasketOptions(FeatureOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class LoadOptions(BasketOptions):
-    table: str | None = option(str, "The table to make; by default the file's name.", metavar="NAME")
+    table: str | None = option(
+        str, "The table to make; by default the file's name.", metavar="NAME"
+    )
     append: bool = option(bool, "Add the rows to an existing table.")
     replace: bool = option(bool, "Overwrite an existing table.")
 
@@ -67,9 +69,7 @@ class MiningOptions(BasketOptions):
         default="auto",
         choices=("auto", "sparse", "dense"),
     )
-    max_results: int = option(
-        int, "Refuse a search larger than this.", default=50_000_000, least=1
-    )
+    max_results: int = option(int, "Refuse a search larger than this.", default=50_000_000, least=1)
     save: str | None = option(str, "Store the result under this name.", metavar="NAME")
 
     @property
@@ -86,7 +86,9 @@ class MiningOptions(BasketOptions):
         support = self.min_support
         if support is not None and not 0 < support <= 1:
             hint = f" For a number of baskets, use --min-count {support}." if support > 1 else ""
-            raise Error(f"--min-support is a fraction above 0, up to 1, not {float(support):g}.{hint}")
+            raise Error(
+                f"--min-support is a fraction above 0, up to 1, not {float(support):g}.{hint}"
+            )
         if support is not None:
             self.refuse(["min_count"], "and --min-support cannot both be given")
         if self.layout not in (None, "long"):

@@ -27,8 +27,8 @@ def read(
     """Make a source selectable, with `--where` applied.
 
     `choose` picks the columns that the job needs. Those named in `verbatim` are identifiers,
-    and stay as typed; None names them all. With `lines`, a text file holds a basket a line, and becomes the columns
-    basket and item; None leaves that to the file's shape.
+    and stay as typed; None names them all. With `lines`, a text file holds a basket a line, and
+    becomes the columns basket and item; None leaves that to the file's shape.
     """
     engine = store.engine
     paths = files.find(source, store) if isinstance(source, str | PathLike) else []

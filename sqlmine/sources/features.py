@@ -59,7 +59,9 @@ def describe(
         identifiers = _identifiers(engine, data, candidates, found, options.decimal)
         if identifiers:
             hint = identifier_hint if set(identifiers) & set(found) else ""
-            note(f"Left out as identifiers: {listed(identifiers)}. Use --feature to keep one.{hint}")
+            note(
+                f"Left out as identifiers: {listed(identifiers)}. Use --feature to keep one.{hint}"
+            )
         columns = [column for column in columns if column not in identifiers]
     undecided = {c: found[c] for c in columns if c in found and c not in categories}
     readings = values.readings(undecided, options.decimal)
@@ -108,7 +110,9 @@ def _identifiers(
     whole = [column for column in columns if is_whole(data.columns[column])]
     spans = aggregates(["count({})", "min({})", "max({})"], whole)
     runs = [c for c, (n, low, high) in spans.items() if n >= ENOUGH_ROWS and high - low + 1 == n]
-    suspects = [column for column in columns if column in runs or _IDENTIFIER_NAME.fullmatch(column)]
+    suspects = [
+        column for column in columns if column in runs or _IDENTIFIER_NAME.fullmatch(column)
+    ]
     counts = aggregates(["count({})", "count(DISTINCT {})"], suspects)
     identifiers = {column for column, (n, distinct) in counts.items() if n == distinct > 1}
     identifiers |= {column for column in columns if data.columns[column] == "UUID"}

@@ -21,7 +21,9 @@ from sqlmine.sources.dataset import Dataset, looks_like_data, unused_name
 from sqlmine.sources.sheets import LONGEST_ROW, Row, Sheet
 from sqlmine.store.base import ColumnChoice
 
-_TOTALS = re.compile(r'[\s",;|]*((grand|sub)[ -]?)?(totals?|sum|summe|gesamt):?\s*("|[,;|\t]|$)', re.I)
+_TOTALS = re.compile(
+    r'[\s",;|]*((grand|sub)[ -]?)?(totals?|sum|summe|gesamt):?\s*("|[,;|\t]|$)', re.I
+)
 _ITEM_SEPARATOR = "\x1f"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sqlmine.engine import Engine
-from sqlmine.messages import Error, folded, listed, note, quoted
+from sqlmine.messages import folded, listed, note, quoted
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources.dataset import Dataset
 

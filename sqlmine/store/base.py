@@ -147,7 +147,9 @@ class Store(ABC):
     def missing_table(self, name: str) -> Error:
         tables = self.table_names()
         known = f" Tables: {listed(tables)}." if tables else " The database has no tables."
-        return Error(f"There is no table or file {quoted(name)}.{suggestion(name, tables) or known}")
+        return Error(
+            f"There is no table or file {quoted(name)}.{suggestion(name, tables) or known}"
+        )
 
     def columns(self, table: str) -> dict[str, str]:
         """A table's column names and types; none if there is no such table."""

@@ -27,6 +27,19 @@ def open_store(
         if threads or memory_limit or read_only:
             raise Error("sqlmine does not reconfigure your connection. Set these on it yourself.")
         return DuckStore(DuckEngine(target))
+    scheme = target.partition("://")[0] if isinstance(target, str) and "://" in target else None
+    package = type(target).__module__.partition(".")[0]
+    if scheme == "sc" or package == "pyspark":
+        if threads or memory_limit:
+            raise Error("On Spark, the cluster sets --threads and --memory-limit.")
+        from sqlmine.store.spark import SparkStore
+
+        return SparkStore.connect(target, read_only=read_only)
+    if scheme or package == "sqlalchemy":
+        from sqlmine.store.remote import RemoteStore
+
+        engine = DuckEngine.open(threads=threads, memory_limit=memory_limit)
+        return RemoteStore.connect(engine, target, read_only=read_only)
     if target is not None and not isinstance(target, str | PathLike):
         raise Error(f"Cannot connect to a {type(target).__name__}.")
     path = None if target in (None, "", ":memory:") else Path(target).expanduser()

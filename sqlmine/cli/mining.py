@@ -1,0 +1,53 @@
+"""Commands for association rules."""
+
+from sqlmine.cli.app import Name, OptionalSource, Source, command
+from sqlmine.cli.terminal import emit, opened
+from sqlmine.options.mining import ItemsetOptions, RecommendOptions, RuleOptions
+from sqlmine.options.session import OutputOptions, SessionOptions
+
+
+@command()
+def rules(
+    source: Source, options: RuleOptions, output: OutputOptions, session: SessionOptions
+) -> None:
+    """Mine association rules.
+
+    \b
+    Example:
+      sqlmine rules orders --basket order_id --item product --min-support 0.01 --save shop
+    """
+    with opened(session, output, stores=options.save is not None) as db:
+        emit(db.rules(source, **options.given()), output)
+
+
+@command()
+def itemsets(
+    source: Source, options: ItemsetOptions, output: OutputOptions, session: SessionOptions
+) -> None:
+    """Mine frequent itemsets.
+
+    \b
+    Example:
+      sqlmine itemsets orders --basket order_id --item product --min-count 50 --closed
+    """
+    with opened(session, output, stores=options.save is not None) as db:
+        emit(db.itemsets(source, **options.given()), output)
+
+
+@command()
+def recommend(
+    name: Name,
+    source: OptionalSource = None,
+    *,
+    options: RecommendOptions,
+    output: OutputOptions,
+    session: SessionOptions,
+) -> None:
+    """Recommend the next items for one basket, or for every basket of a source.
+
+    \b
+    Example:
+      sqlmine recommend shop --have spaghetti --have "tomato sauce"
+    """
+    with opened(session, output) as db:
+        emit(db.recommend(name, source, **options.given()), output)

@@ -1,0 +1,31 @@
+"""Options of the command line itself: which database, and how results are printed."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from sqlmine.options import Options, option
+
+
+@dataclass(frozen=True, kw_only=True)
+class SessionOptions(Options):
+    db: str = option(
+        str,
+        "A DuckDB file, a SQLAlchemy URL, or sc://host:port for Spark.",
+        default="sqlmine.duckdb",
+        metavar="TARGET",
+        envvar="SQLMINE_DB",
+    )
+    threads: int | None = option(int, "Cores to use; all by default.", least=1)
+    memory_limit: str | None = option(str, "Spill to disk above this, as in 2GB.", metavar="SIZE")
+    show_sql: bool = option(bool, "Print each statement as it runs.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class OutputOptions(Options):
+    format: str | None = option(str, "How to print the result.", choices=("table", "csv", "json"))
+    output: Path | None = option(Path, "Write a .csv, .json or .parquet file.", metavar="FILE")
+    limit: int | None = option(int, "Only the first rows; a table shows 20.", least=0)
+
+    def check(self) -> None:
+        if self.output is not None and self.output.suffix.lower() != f".{self.format}":
+            self.refuse(["format"], "does not go with --output, whose suffix sets the format")
