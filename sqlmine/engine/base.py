@@ -124,6 +124,10 @@ class Engine(ABC):
         """Whether a failed statement would abort work that is not ours."""
         return False
 
+    def reads_path(self, source: str) -> bool:
+        """Whether this is a path for a cluster to read, which need not exist on this machine."""
+        return False
+
     @abstractmethod
     def columns(self, query: str) -> dict[str, str]:
         """A query's column names and types, as DuckDB spells them, without running it."""

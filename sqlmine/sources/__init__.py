@@ -2,9 +2,13 @@
 
 import re
 from collections.abc import Collection, Mapping
+from contextlib import closing
+from dataclasses import replace
 from os import PathLike
+from pathlib import Path
 from typing import Any
 
+from sqlmine.engine import DuckEngine, Engine
 from sqlmine.messages import Error, folded
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources import files, frames, values
@@ -31,7 +35,9 @@ def read(
     becomes the columns basket and item; None leaves that to the file's shape.
     """
     engine = store.engine
-    paths = files.find(source, store) if isinstance(source, str | PathLike) else []
+    is_named = isinstance(source, str | PathLike)
+    on_cluster = is_named and engine.reads_path(str(source))
+    paths = files.find(source, store) if is_named and not on_cluster else []
 
     def choose_with_filter(columns: Collection[str]) -> list[str]:
         wanted = choose(columns)
@@ -39,7 +45,7 @@ def read(
 
     doubts: Mapping[str, tuple[str, str]] = {}
     if paths:
-        loaded = files.read(engine, paths, options, choose_with_filter, verbatim, lines)
+        loaded = _read_files(engine, paths, options, choose_with_filter, verbatim, lines)
         doubts = loaded.doubts
         for column, doubt in doubts.items():
             # Compared as text, 9 would come after 10.
@@ -58,7 +64,17 @@ def read(
     columns = engine.columns(f"SELECT * FROM {relation}")
     chosen = {name: columns[name] for name in choose(columns)}
     is_computed = options.where is not None or (isinstance(source, str) and is_query(source))
-    return Dataset(relation, chosen, tuple(paths), is_computed, doubts)
+    inputs = (Path(source),) if on_cluster else tuple(paths)
+    return Dataset(relation, chosen, inputs, is_computed, doubts)
+
+
+def _read_files(engine: Engine, *arguments: Any) -> Dataset:
+    """The file readers need DuckDB, so any other engine is handed what an embedded one read."""
+    if isinstance(engine, DuckEngine):
+        return files.read(engine, *arguments)
+    with closing(DuckEngine.open()) as embedded:
+        loaded = files.read(embedded, *arguments)
+        return replace(loaded, relation=engine.register(embedded.relation(f"FROM {loaded}")))
 
 
 def _mentions(where: str | None, column: str, followed_by: str = "") -> bool:
