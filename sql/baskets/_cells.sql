@@ -5,6 +5,6 @@
 
 {% macro written(column, type) -%}
   {% if type.startswith(("DATE", "TIMESTAMP")) or type.endswith(("INT", "INTEGER")) %}{{ column.name | name }}::STRING
-  {%- elif column.is_number %}regexp_replace({{ column.sql }}::STRING, {{ "\\.0$" | text }}, '')
+  {%- elif column.is_number %}regexp_replace({{ double_text(column.sql) }}, {{ "\\.0$" | text }}, '')
   {%- else %}{{ column.sql }}{% endif %}
 {%- endmacro %}

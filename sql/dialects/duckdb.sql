@@ -8,6 +8,7 @@
 {% macro quotient(a, b) %}({{ a }} // {{ b }}){% endmacro %}
 {% macro log_factorial(n) %}lgamma({{ n }} + 1){% endmacro %}
 {% macro is_finite(x) %}isfinite({{ x }}){% endmacro %}
+{% macro double_text(x) %}{{ x }}::STRING{% endmacro %}
 
 {# A different number for each row, in runs without gaps. #}
 {% set serial_number = "(row_number() OVER () - 1)" %}

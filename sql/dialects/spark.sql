@@ -1,0 +1,64 @@
+{# How Spark SQL spells what engines spell differently: the macros of duckdb.sql, one for one. #}
+
+{% macro quote_name(name) %}`{{ name | replace("`", "``") }}`{% endmacro %}
+{# Spark would replace ${...} with a setting or an environment variable, even inside quotes. #}
+{% macro quote_text(value) %}'{{ value | string | replace("\\", "\\\\") | replace("'", "\\'") | replace("${", "$\\u007B") }}'{% endmacro %}
+
+{# Numbers #}
+{% set wide_integer = "DECIMAL(38, 0)" %}
+{% macro quotient(a, b) %}({{ a }} DIV {{ b }}){% endmacro %}
+{# Spark has no lgamma. Above 20, Stirling's series is as exact as a double. #}
+{% macro log_factorial(n) -%}
+  CASE WHEN {{ n }} <= 20 THEN ln(factorial(({{ n }})::INTEGER))
+       ELSE ({{ n }} + 5e-1) * ln({{ n }}) - {{ n }} + ln(2 * pi()) / 2
+            + pow({{ n }}, -1) / 12 - pow({{ n }}, -3) / 360 + pow({{ n }}, -5) / 1260 - pow({{ n }}, -7) / 1680 END
+{%- endmacro %}
+{% macro is_finite(x) %}(abs({{ x }}) < 'inf'::DOUBLE){% endmacro %}
+{# As DuckDB writes it: 0.0005, 60000000.0 and 1e-05, for Spark's 5.0E-4, 6.0E7 and 1.0E-5. #}
+{% macro double_text(x) -%}
+  CASE WHEN abs({{ x }}) >= 1e-4 AND abs({{ x }}) < 1e16
+       THEN regexp_replace({{ x }}::DECIMAL(38, 21)::STRING, r'(\.\d+?)0*$', '$1')
+       ELSE replace(regexp_replace(regexp_replace(regexp_replace(
+              {{ x }}::STRING, r'(\.0)?E', 'e'), r'e(\d)', 'e+$1'), r'e-(\d)$', 'e-0$1'), 'Infinity', 'inf') END
+{%- endmacro %}
+
+{# A different number for each row: a run without gaps for each partition. #}
+{% set serial_number = "monotonically_increasing_id()" %}
+
+{# For a window whose order does not matter. #}
+{% macro any_order(column) %} ORDER BY {{ column }}{% endmacro %}
+
+{# 64-bit keys and bitmaps. They are signed, so only bitwise operators may touch a bitmap. #}
+{% macro hash64(x) %}xxhash64({{ x }}){% endmacro %}
+{% macro xor(a, b) %}({{ a }} ^ {{ b }}){% endmacro %}
+{% macro bitmap_of(position, width) %}bit_or(shiftleft(1L, ({{ position }})::INTEGER)){% endmacro %}
+
+{# Lists. Positions count from 1. #}
+{% macro list(values) %}array({{ values | join(", ") }}){% endmacro %}
+{% macro empty_list(type) %}CAST(array() AS ARRAY<{{ type }}>){% endmacro %}
+{% macro length_of(values) %}array_size({{ values }}){% endmacro %}
+{% macro element(values, position) %}try_element_at({{ values }}, ({{ position }})::INTEGER){% endmacro %}
+{% macro joined(a, b) %}concat({{ a }}, {{ b }}){% endmacro %}
+{% macro sorted_list(value) %}sort_array(collect_list({{ value }})){% endmacro %}
+{% macro set_of(value) %}collect_set({{ value }}){% endmacro %}
+{% macro filtered(values, name, condition) %}filter({{ values }}, {{ name }} -> {{ condition }}){% endmacro %}
+{% macro overlap(a, b) %}arrays_overlap({{ a }}, {{ b }}){% endmacro %}
+{% macro has_all(values, wanted) %}(array_size(array_except({{ wanted }}, {{ values }})) = 0){% endmacro %}
+{% macro countdown(n) %}CASE WHEN {{ n }} > 0 THEN sequence({{ n }}, 1, -1) ELSE array() END{% endmacro %}
+{% macro fold(values, start, total, value, step) -%}
+  aggregate({{ values }}, {{ start }}, ({{ total }}, {{ value }}) -> {{ step }})
+{%- endmacro %}
+{% macro explode(values) %}explode({{ values }}){% endmacro %}
+{% macro explode_or_null(values) %}explode_outer({{ values }}){% endmacro %}
+{# Two columns: each value, and how many come before it. #}
+{% macro explode_numbered(values, index, value) %}posexplode({{ values }}) AS ({{ index }}, {{ value }}){% endmacro %}
+
+{# Text #}
+{% macro matches(text, pattern) %}regexp_like({{ text }}, {{ quote_text("\\A(?:" ~ pattern ~ ")\\z") }}){% endmacro %}
+{% macro extract_all(text, pattern) %}regexp_extract_all({{ text }}, {{ quote_text(pattern) }}, 0){% endmacro %}
+{# Spark has no Unicode normalisation: text is compared as it is encoded. #}
+{% macro composed(text) %}{{ text }}{% endmacro %}
+{% macro stripped(text) %}regexp_replace({{ text }}, '\\A[\\s\\pZ]+|[\\s\\pZ]+\\z', ''){% endmacro %}
+
+{# Dates #}
+{% macro days(moment) %}(timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', {{ moment }}::TIMESTAMP_NTZ) / 864e8){% endmacro %}
