@@ -1,0 +1,228 @@
+"""The cluster engine: Spark SQL, through a classic session or Spark Connect."""
+
+import logging
+import re
+import warnings
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any, Self
+
+import duckdb
+
+from sqlmine.engine.base import DataError, Engine
+from sqlmine.engine.duck import DuckEngine, translated_errors
+from sqlmine.messages import Error, without_passwords
+
+_INSTALL = "Spark needs more packages: pip install 'sqlmine[spark]'"
+
+try:
+    import grpc
+    import pyarrow
+    from py4j.protocol import Py4JError
+    from pyspark import StorageLevel
+    from pyspark.errors import PySparkException
+    from pyspark.logger import PySparkLogger
+    from pyspark.sql import DataFrame, SparkSession, types
+except ImportError as error:
+    raise Error(_INSTALL) from error
+
+MOST_ROWS_FETCHED = 1_000_000
+_SECONDS_TO_CONNECT = 5
+
+_DUCKDB_TYPES = {
+    "string": "VARCHAR",
+    "char": "VARCHAR",
+    "varchar": "VARCHAR",
+    "byte": "TINYINT",
+    "short": "SMALLINT",
+    "long": "BIGINT",
+    "binary": "BLOB",
+    "timestamp_ntz": "TIMESTAMP",
+    "void": "INTEGER",
+}
+
+# DuckDB's types that Spark lacks, and what holds their values.
+_STAND_INS = {
+    r"^(UTINYINT|USMALLINT|UINTEGER)": "BIGINT",
+    r"^(UBIGINT|U?HUGEINT)": "DECIMAL(38, 0)",
+    r"^(ENUM\(.*\)|UUID|TIME\b(?: WITH TIME ZONE)?)": "VARCHAR",
+    r"^TIMESTAMP_(S|MS|NS)": "TIMESTAMP",
+    r'^"NULL"': "INTEGER",
+}
+
+
+@contextmanager
+def spark_errors() -> Iterator[None]:
+    """Turn Spark's errors into ours, and keep PySpark from also logging them as JSON."""
+
+    def silence(record: logging.LogRecord) -> bool:
+        return False
+
+    logger = PySparkLogger.getLogger("SQLQueryContextLogger")
+    logger.addFilter(silence)
+    try:
+        yield
+    except (PySparkException, Py4JError, grpc.RpcError, ConnectionError) as error:
+        # For a failure inside the JVM, the first line names only the Python call.
+        text = re.sub(r"^An error occurred while calling .*\n: ", "", str(error).strip())
+        cause = re.sub(r"^\[[\w.]+\] |\s*SQLSTATE: .*", "", text.partition("\n")[0])
+        kind = DataError if "CAST_INVALID_INPUT" in text else Error
+        raise kind(f"Spark: {without_passwords(cause)}") from error
+    finally:
+        logger.removeFilter(silence)
+
+
+class SparkEngine(Engine):
+    dialect = "spark"
+    widest_bitmap = 64
+
+    def __init__(self, session: SparkSession) -> None:
+        """Work in a caller's session, which is never stopped or reconfigured."""
+        super().__init__()
+        # A compiled template holds its constants already quoted, so DuckDB's are of no use here.
+        self._templates.bytecode_cache = None
+        self.session = session
+        self._owns_session = False
+        self._checkpoints: dict[str, DataFrame] = {}
+        with spark_errors():
+            if session.conf.get("spark.sql.parser.escapedStringLiterals") == "true":
+                raise Error(
+                    "sqlmine cannot quote text while spark.sql.parser.escapedStringLiterals "
+                    "is true. Give it a session where that is false."
+                )
+
+    @classmethod
+    def open(cls, url: str) -> Self:
+        """Start a session of our own on a Spark Connect server."""
+        try:
+            # PySpark warns about the version of pandas, which our own session never uses.
+            with warnings.catch_warnings(action="ignore", category=FutureWarning):
+                from pyspark.sql.connect.client.core import DefaultChannelBuilder
+        except ImportError as error:
+            raise Error(_INSTALL) from error
+        try:
+            address = DefaultChannelBuilder(url)
+        except (PySparkException, ValueError):
+            # PySpark's own message would repeat the URL, with its token.
+            raise Error("A Spark Connect URL is sc://host:port/;name=value;name=value") from None
+        # Left to itself, the client retries for ten minutes.
+        with address.toChannel() as channel:
+            try:
+                grpc.channel_ready_future(channel).result(_SECONDS_TO_CONNECT)
+            except grpc.FutureTimeoutError:
+                raise Error(
+                    f"No Spark Connect server answers at {address.endpoint}. "
+                    "Check the address, and that the server is running."
+                ) from None
+        with spark_errors(), warnings.catch_warnings(action="ignore", category=FutureWarning):
+            engine = cls(SparkSession.builder.remote(url).create())
+        engine._owns_session = True
+        return engine
+
+    def close(self) -> None:
+        super().close()
+        if self._owns_session:
+            self._owns_session = False
+            with spark_errors():
+                self.session.stop()
+
+    def reads_path(self, source: str) -> bool:
+        with suppress(OSError):  # too long for a path, as a query may be
+            if "/" in source and Path(source).is_dir():
+                return True
+        return re.match(r"\w+://|.*(\.parquet|(?<!\*)/)$", source, re.IGNORECASE) is not None
+
+    def frame(self, statement: str) -> DataFrame:
+        """A query's rows, not yet computed. Any other statement runs at once."""
+        self.show_sql(statement)
+        with spark_errors():
+            return self.session.sql(statement)
+
+    def columns(self, query: str) -> dict[str, str]:
+        # As a subquery it cannot be a command, which Spark would run.
+        with spark_errors():
+            schema = self.session.sql(f"SELECT * FROM (\n{query}\n)").schema
+        return {field.name: _duckdb_type(field.dataType) for field in schema}
+
+    def register(self, data: object) -> str:
+        name = self.scratch_name("frame")
+        with spark_errors():
+            if not isinstance(data, DataFrame):
+                data = self.session.createDataFrame(_as_arrow(data))
+            # Dropping a view uncaches its plan, which therefore must not be the caller's own.
+            data.where(f"{self.text(name)} IS NOT NULL").createTempView(name)
+            if not self.session.catalog.tableExists(name):
+                data.sparkSession.catalog.dropTempView(name)
+                raise Error("This DataFrame is of another session. Pass that one to connect().")
+        self.on_drop(name, lambda: self._drop(name))
+        return name
+
+    def arrays(self, query: str) -> Mapping[str, Any]:
+        embedded, rows = self.local(query)
+        return embedded.arrays(rows)
+
+    def local(self, query: str) -> tuple[DuckEngine, str]:
+        with spark_errors():
+            frame = self.frame(query)
+            schema = frame.schema
+            # Columns go by position, as names may repeat. Times are those that Spark would show.
+            values = [
+                f"c{place}" + ("::TIMESTAMP_NTZ" * isinstance(field.dataType, types.TimestampType))
+                for place, field in enumerate(schema)
+            ]
+            frame = frame.toDF(*(f"c{place}" for place in range(len(schema)))).selectExpr(*values)
+            table = frame.limit(MOST_ROWS_FETCHED + 1).toArrow()
+        if table.num_rows > MOST_ROWS_FETCHED:
+            raise Error(
+                f"At most {MOST_ROWS_FETCHED:,} rows are fetched from Spark, and this has more. "
+                "Keep them in the cluster with --save or --into, or set --limit."
+            )
+        # An engine for each fetch, so that the rows are freed with their last reader.
+        embedded = DuckEngine(duckdb.connect())
+        return embedded, f"SELECT * FROM {embedded.register(table.rename_columns(schema.names))}"
+
+    def _run(self, statement: str) -> list[tuple[Any, ...]]:
+        with spark_errors():
+            return [tuple(row) for row in self.session.sql(statement).collect()]
+
+    def _store(self, name: str, query: str) -> int:
+        # The checkpoint cuts the lineage, but keeps the planner's guess at its size, and guesses
+        # multiply from level to level. The cache over it knows the true size.
+        with spark_errors():
+            rows = self.frame(query).localCheckpoint(False, StorageLevel.DISK_ONLY)
+            self._checkpoints[name] = rows
+            # Sampling every row hides their order, on which Spark's cache fails in a self-join.
+            cached = rows.sample(fraction=1.0, seed=0)
+            cached.createTempView(name)
+            return cached.cache().count()
+
+    def _drop(self, name: str) -> None:
+        with spark_errors():
+            rows = self._checkpoints.pop(name, None)
+            self.session.catalog.dropTempView(name)
+            # A Connect server frees a checkpoint once the client lets go of it.
+            if in_jvm := rows and vars(rows).get("_jdf"):
+                in_jvm.logicalPlan().rdd().unpersist(False)
+
+
+def _duckdb_type(kind: types.DataType) -> str:
+    if isinstance(kind, types.ArrayType):
+        return f"{_duckdb_type(kind.elementType)}[]"
+    if isinstance(kind, types.DecimalType):
+        return kind.simpleString().upper()
+    return _DUCKDB_TYPES.get(kind.typeName(), kind.typeName().upper())
+
+
+def _as_arrow(data: object) -> pyarrow.Table:
+    """Read local data through DuckDB, so that its values mean the same on both engines."""
+    with closing(DuckEngine.open()) as embedded, translated_errors():
+        is_relation = isinstance(data, duckdb.DuckDBPyRelation)
+        rows: Any = data if is_relation else embedded.relation(f"FROM {embedded.register(data)}")
+        values = []
+        for name, kind in zip(map(embedded.name, rows.columns), map(str, rows.types), strict=True):
+            wanted = kind
+            for lacking, stand_in in _STAND_INS.items():
+                wanted = re.sub(lacking, stand_in, wanted, flags=re.DOTALL)
+            values.append(name if wanted == kind else f"{name}::{wanted} AS {name}")
+        return rows.project(", ".join(values)).to_arrow_table()
