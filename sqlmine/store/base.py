@@ -155,13 +155,32 @@ class Store(ABC):
         """A table's column names and types; none if there is no such table."""
         if not self._owner(table):
             return {}
-        return self.engine.columns(f"SELECT * FROM {self.read(table, 'false', list)}")
+        return self.engine.columns(f"SELECT * FROM {self.read(table, '1 = 0', list)}")
 
     def close(self) -> None:
         self.engine.close()
 
     def can_read(self, source: object) -> bool:
         return isinstance(source, str)
+
+    def _check_fits(self, table: str, query: str) -> None:
+        """Appending casts silently: 1.5 would become 2, and 007 would become 7."""
+        engine = self.engine
+        existing = {folded(n): t for n, t in self.columns(table).items()}
+        incoming = engine.columns(query)
+        if extra := [name for name in incoming if folded(name) not in existing]:
+            raise Error(f"The table {quoted(table)} has no column {listed(extra)}.")
+        for name, given in incoming.items():
+            wanted = existing[folded(name)]
+            if given != wanted and (
+                misfits := engine.fetch(
+                    "store/misfit", query=query, column=name, given=given, wanted=wanted
+                )
+            ):
+                raise Error(
+                    f"Cannot append: column {quoted(name)} of {quoted(table)} is {wanted}, "
+                    f"which would change the value {quoted(misfits[0][0])}."
+                )
 
     @abstractmethod
     def table_names(self) -> list[str]: ...

@@ -1,0 +1,5 @@
+"""Other databases, through SQLAlchemy. They hold the tables; a private DuckDB computes."""
+
+from sqlmine.store.remote.store import RemoteStore
+
+__all__ = ["RemoteStore"]

@@ -1,0 +1,239 @@
+import json
+import math
+import sys
+import traceback
+from datetime import date, datetime
+from decimal import Decimal
+
+import duckdb
+import pytest
+import sqlalchemy as sa
+
+import sqlmine
+from sqlmine.store import Contents
+from tests.store.servers import PASSWORD, postgres_server
+
+BASKETS = ["abe", "ace", "bc", "abce", "acd"]
+MINING = {"basket": "basket", "item": "item", "min_support": 0.6, "min_confidence": 0.75}
+RULES = {("a", "c", 0.75), ("c", "a", 0.75), ("a", "e", 0.75), ("e", "a", 1.0)}
+
+
+@pytest.fixture(scope="module")
+def server():
+    with postgres_server() as url:
+        yield url
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path / 'shop.db'}"
+    with sqlmine.connect(url := request.getfixturevalue("server")) as db:
+        db.sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
+    return url
+
+
+@pytest.fixture
+def remote(url):
+    lines = ", ".join(f"({n}, '{i}', 'x')" for n, items in enumerate(BASKETS) for i in items)
+    with sqlmine.connect(url) as db:
+        db.sql(
+            "CREATE TABLE orders (basket INTEGER, item TEXT, remark TEXT);"
+            f"INSERT INTO orders VALUES {lines};"
+        )
+        yield db
+
+
+@pytest.fixture
+def engine(url, remote):
+    url = url.replace("postgresql:", "postgresql+psycopg:")
+    yield (engine := sa.create_engine(url, isolation_level="AUTOCOMMIT"))
+    engine.dispose()
+
+
+only_postgres = pytest.mark.parametrize("url", ["postgresql"], indirect=True)
+
+
+def brief(rules):
+    return {(*r["antecedent"], *r["consequent"], r["confidence"]) for r in rules}
+
+
+def test_saved_rules_serve_every_command(remote, url):
+    mined = remote.rules("ORDERS", save="shop", **MINING).rows()
+    assert brief(mined) == RULES
+    with sqlmine.connect(url, read_only=True) as db:
+        assert db.show("shop").rows() == mined
+        assert [r["item"] for r in db.recommend("shop", have=["e"])] == ["a"]
+        assert [r["objects"] for r in db.list()] == ["shop_itemsets, shop_rules"]
+        [row] = db.sql("SELECT antecedent, conviction FROM shop_rules WHERE confidence = 1")
+        side = row["antecedent"]
+        assert (json.loads(side) if url.startswith("sqlite") else side) == ["e"]
+        assert row["conviction"] == math.inf
+        for change in (lambda: db.drop("shop"), lambda: db.sql("DELETE FROM orders")):
+            with pytest.raises(sqlmine.Error, match=r"read-?only"):
+                change()
+    remote.drop("shop")
+    assert remote.store.table_names() == ["orders"]
+    assert remote.sql("SELECT count(*) AS n FROM _sqlmine_parts").rows() == [{"n": 0}]
+
+
+def test_only_the_wanted_columns_and_rows_are_read(remote):
+    where = "remark LIKE 'x%' AND item <> ':a %s' AND basket < 2"
+    table = remote.store.read("orders", where, lambda columns: ["item"])
+    assert sorted(remote.store.engine.rows(f"FROM {table}")) == [(i,) for i in "aabcee"]
+
+
+def test_queries_tables_and_selects_are_sources(engine):
+    orders = sa.Table("orders", sa.MetaData(), autoload_with=engine)
+    pool = engine.pool
+    chosen = sa.select(orders).where(orders.c.item.in_(list("abce")))
+    with sqlmine.connect(engine) as db:
+        for source in (orders, chosen, "SELECT * FROM orders WHERE item LIKE '%';"):
+            assert brief(db.rules(source, where="basket >= 0", **MINING)) == RULES
+    assert engine.pool is pool
+    with engine.connect() as connection:
+        assert connection.execute(orders.delete()).rowcount == 15
+
+
+def test_parts_keep_their_types_and_order(remote):
+    query = """
+        SELECT 18446744073709551615::UBIGINT - i::UBIGINT AS key, ['a"', NULL] AS items,
+               'inf'::DOUBLE AS top, [random(), 'nan'::DOUBLE] AS xs, [1, 2]::FLOAT[2] AS pair,
+               (1::HUGEINT << 100) + i AS wide, [(1::HUGEINT << 100) + 1] AS wides,
+               'b'::ENUM('a', 'b') AS "o'k", NULL::SMALLINT AS gap, 1.50 AS price
+        FROM range(3) t(i)"""
+    engine = remote.store.engine
+    table = engine.store(query, "given")
+    contents = Contents("knn", {"options": {}}, {"all": f"FROM {table}"}, macros={"predict": "()"})
+    saved = remote.store.save("model", contents)
+    back = remote.store.part(saved, "all")
+    assert engine.columns(f"FROM {back}") == engine.columns(f"FROM {table}")
+    assert repr(engine.rows(f"FROM {back}")) == repr(engine.rows(f"FROM {table}"))
+    assert saved.public_names == []
+
+
+def test_loaded_values_read_back(remote):
+    query = """
+        SELECT * FROM (VALUES
+          (1, '007', 0.1::DOUBLE, true, DATE '2024-02-29', TIMESTAMP '2024-01-01 10:00:00.5',
+           ['007', 'a,"b\\'], [1, 2], '\\xFF'::BLOB),
+          (2, '', 'inf'::DOUBLE, false, NULL, NULL, [], [NULL], NULL),
+          (NULL, E'a\\r\\n"b', NULL, NULL, NULL, NULL, NULL, NULL, NULL)
+        ) t(n, "Odd %s: name", x, flag, day, moment, words, numbers, bytes)"""
+    remote.store.write("things", query, "create")
+    remote.store.write("things", query, "append")
+    back = remote.store.read("things", None, list)
+    assert remote.store.engine.rows(f"FROM {back}") == 2 * duckdb.sql(query).fetchall()
+
+
+@only_postgres
+def test_postgres_types(remote):
+    query = """SELECT 1.50::numeric(5,2) AS price, 12345678901234567890123::numeric AS code,
+               ARRAY[1.5, 'Infinity']::float8[] AS xs, ARRAY['2024-01-01'::date] AS days,
+               '["7"]'::jsonb AS tags, '2024-01-01 12:00+02'::timestamptz AS moment"""
+    table = remote.store.read(query, None, list)
+    remote.store.write("copied", f"FROM {table}", "create")
+    back = remote.store.read("public.copied", None, list)
+    assert remote.store.engine.rows(
+        f"SELECT * REPLACE (timezone('UTC', moment) AS moment) FROM {back}"
+    ) == [
+        (
+            Decimal("1.50"),
+            12345678901234567890123,
+            [1.5, math.inf],
+            [date(2024, 1, 1)],
+            ["7"],
+            datetime(2024, 1, 1, 10),
+        )
+    ]
+
+
+def test_sqlite_columns_that_hold_anything_lose_nothing(tmp_path):
+    with sqlmine.connect(f"sqlite:///{tmp_path / 'a.db'}") as db:
+        db.sql("CREATE TABLE t (a INTEGER, b INTEGER, c DATE, d BOOLEAN)")
+        db.sql("INSERT INTO t VALUES (1, 1, 'soon', 1), (1.5, 'x', '2024-01-01', 2)")
+        rows = db.store.engine.rows(f"FROM {db.store.read('t', None, list)}")
+    assert rows == [(1.0, "1", "soon", 1), (1.5, "x", "2024-01-01", 2)]
+
+
+def test_the_users_tables_are_safe(remote):
+    remote.rules("orders", save="shop", **MINING)
+    with pytest.raises(sqlmine.Error, match="belongs to a saved result"):
+        remote.load([["a"]], table="shop_rules", replace=True)
+    remote.sql("DROP TABLE shop_rules; CREATE TABLE shop_rules (mine INTEGER)")
+    with pytest.raises(sqlmine.Error, match="did not make"):
+        remote.rules("orders", save="shop", **MINING)
+    remote.drop("shop")
+    assert remote.store.table_names() == ["orders", "shop_rules"]
+    with pytest.raises(sqlmine.Error, match="--replace"):
+        remote.load([["a"]], table="orders")
+    with pytest.raises(sqlmine.Error, match="would change the value"):
+        remote.store.write("orders", "SELECT 1.5 AS basket", "append")
+
+
+def test_a_failed_write_changes_nothing(engine):
+    failing = "SELECT error('midway') AS n FROM range(3)"
+    with sqlmine.connect(engine) as db:
+        db.rules("orders", save="shop", **MINING)
+        with pytest.raises(sqlmine.Error, match="midway"):
+            db.store.save("shop", Contents("rules", {}, {"bad": failing}))
+        with pytest.raises(sqlmine.Error, match="midway"):
+            db.store.write("orders", failing, "replace")
+        assert len(db.sql("SELECT * FROM shop_rules")) == 4
+        assert brief(db.show("shop")) == brief(db.rules("orders", **MINING)) == RULES
+
+
+def test_a_newer_format_is_refused(remote):
+    remote.rules("orders", save="shop", **MINING)
+    remote.sql("UPDATE _sqlmine_format SET version = 99")
+    with pytest.raises(sqlmine.Error, match="newer sqlmine"):
+        remote.list()
+
+
+def test_mistakes_are_plain(remote):
+    with pytest.raises(sqlmine.Error, match='Did you mean "orders"'):
+        remote.rules("order", **MINING)
+    with pytest.raises(sqlmine.Error, match="colour"):
+        remote.rules("orders", where="colour = 1", **MINING)
+
+
+def test_reading_creates_no_sqlite_file(cli, tmp_path):
+    cli("list", "--db", "sqlite:///new.db")
+    cli("sql", "SELECT 1", "--db", "sqlite:///new.db")
+    assert "new.db" in cli("rules", "orders", "--db", "sqlite:///new.db", status=1).stderr
+    assert list(tmp_path.iterdir()) == []
+
+
+@only_postgres
+@pytest.mark.parametrize(
+    ("failure", "message"),
+    [
+        ("1 / (50000 - n)", "division by zero"),
+        ("pg_terminate_backend(pg_backend_pid())::int", "lost"),
+    ],
+)
+def test_a_read_that_fails_midway_is_an_error(remote, failure, message):
+    source = f"""SELECT n AS basket, CASE WHEN n < 50000 THEN 1 ELSE {failure} END AS item
+                 FROM generate_series(1, 60000) n"""
+    with pytest.raises(sqlmine.Error, match=message):
+        remote.rules(source, **MINING)
+    assert brief(remote.rules("orders", **MINING)) == RULES
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "message"),
+    [
+        (PASSWORD, "not-sesame", "authentication failed"),
+        (PASSWORD, "a@sesame", "%40"),
+        ("@127.0.0.1:", "", "not of the form"),
+        ("postgresql", "nonesuch", "no dialect"),
+        ("postgresql", "postgresql+pg8000", "pip install pg8000"),
+    ],
+)
+def test_a_failure_to_connect_hides_the_password(server, monkeypatch, old, new, message):
+    monkeypatch.setitem(sys.modules, "pg8000", None)
+    target = server.replace(old, new)
+    with pytest.raises(sqlmine.Error, match=message) as caught:
+        sqlmine.connect(target)
+    assert "sesame" not in "".join(traceback.format_exception(caught.value))
+    assert caught.value.__context__ is None
