@@ -167,6 +167,8 @@ def test_the_users_tables_are_safe(remote):
     assert remote.store.table_names() == ["orders", "shop_rules"]
     with pytest.raises(sqlmine.Error, match="--replace"):
         remote.load([["a"]], table="orders")
+    with pytest.raises(sqlmine.Error, match="the input of this job"):
+        remote.load("SELECT item FROM orders", table="orders", replace=True)
     with pytest.raises(sqlmine.Error, match="would change the value"):
         remote.store.write("orders", "SELECT 1.5 AS basket", "append")
 
@@ -195,6 +197,35 @@ def test_mistakes_are_plain(remote):
         remote.rules("order", **MINING)
     with pytest.raises(sqlmine.Error, match="colour"):
         remote.rules("orders", where="colour = 1", **MINING)
+
+
+def test_the_commands_work_from_an_empty_database(url, cli, tmp_path):
+    (tmp_path / "sales.csv").write_text("n,code,shop\n1,007,a\n1,7,a\n2,007,b\n2,7,b\n")
+    cli("load", "sales.csv", "--db", url)
+    cli("load", "sales.csv", "--replace", "--db", url)
+    mining = ["--basket", "n", "--item", "code", "--by", "shop", "--min-count", 1]
+    cli("rules", "sales", *mining, "--save", "Shop", "--db", url)
+    done = cli(
+        "recommend",
+        "shop",
+        "sales",
+        *mining[:4],
+        "--where",
+        "code = '7'",
+        "--format",
+        "json",
+        "--db",
+        url,
+    )
+    assert [(r["shop"], r["item"]) for r in json.loads(done.stdout)] == [("a", "007"), ("b", "007")]
+
+
+def test_long_values_and_many_rows_arrive_whole(remote):
+    query = "SELECT i, repeat('x', CASE WHEN i = 7 THEN 3000000 END) AS t FROM range(110000) r(i)"
+    remote.store.write("long", query, "create")
+    table = remote.store.read("long", None, list)
+    totals = remote.store.engine.rows(f"SELECT sum(i), count(t), max(length(t)) FROM {table}")
+    assert totals == [(sum(range(110000)), 1, 3000000)]
 
 
 def test_reading_creates_no_sqlite_file(cli, tmp_path):

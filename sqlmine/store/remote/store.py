@@ -1,5 +1,6 @@
 """Tables and saved results in another database."""
 
+import re
 from typing import Any, Literal, Self
 from uuid import uuid4
 
@@ -97,6 +98,16 @@ class RemoteStore(Store):
             return None
         self.engine.keep_used_by(table)
         return f"FROM {table}"
+
+    def check_can_write(self, table: str, mode: WriteMode, source: object = None) -> None:
+        """Replacing a table that the source reads would lose the job's input."""
+        super().check_can_write(table, mode, source)
+        if mode == "replace" and self.can_read(source):
+            text = str(sa.select(source) if isinstance(source, sa.FromClause) else source)
+            query = text if is_query(text) else f"FROM {text}"
+            reads = rf"\b(from|join)\s+(\S+\.)?[\"`\[]?{re.escape(table)}(?![\w.])"
+            if re.search(reads, query, re.IGNORECASE):
+                super().check_can_write(table, mode, table)
 
     def save(self, name: str, contents: Contents) -> Saved:
         """Macros are DuckDB's own, so they are left out."""
