@@ -2,6 +2,7 @@
 
 from sqlmine.engine import DuckEngine
 from sqlmine.messages import Error
+from sqlmine.options.mining import RecommendOptions
 from sqlmine.store import DuckStore, Store
 
 _NAMES = ("apriori_itemsets", "apriori_rules", "apriori_recommend")
@@ -22,4 +23,5 @@ def script() -> str:
 
 
 def _definitions(store: DuckStore) -> dict[str, str]:
-    return {name: store.engine.render(f"macros/{name}") for name in _NAMES}
+    top = RecommendOptions().top
+    return {name: store.engine.render(f"macros/{name}", default_top=top) for name in _NAMES}
