@@ -1,5 +1,6 @@
 """Writes rows as CSV, JSON or Parquet."""
 
+import glob
 import os
 import re
 import shutil
@@ -12,6 +13,18 @@ from sqlmine.engine import DuckEngine
 from sqlmine.messages import Error, quoted
 
 SUFFIXES = (".csv", ".json", ".parquet")
+
+
+def files_named_in(query: str) -> list[Path]:
+    """The files that a query may read, as in FROM 'sales.csv'."""
+    names = re.findall(r"""'((?:[^']|'')*)'|"([^"]*)"|([\w./]+)""", query)
+    patterns = {"".join(name).replace("''", "'") for name in names}
+    return [
+        Path(match)
+        for pattern in patterns
+        if pattern.lower().endswith(SUFFIXES)
+        for match in glob.glob(os.path.expanduser(pattern), recursive=True)  # noqa: PTH111, PTH207
+    ]
 
 
 def check_target(path: Path, inputs: Iterable[Path], suffixes: Iterable[str] = SUFFIXES) -> None:
@@ -41,6 +54,8 @@ def replacing(path: Path) -> Iterator[Path]:
 
 
 def write(engine: DuckEngine, query: str, path: Path) -> None:
+    check_target(path, files_named_in(query))
+    query = f"SELECT * FROM (\n{query}\n)"  # tells columns of one name apart
     columns = engine.columns(query)
     with replacing(path) as draft:
         engine.fetch(

@@ -9,9 +9,10 @@
   {% elif reading.type == "DATE" %}
     WHEN {{ value }} IS NOT NULL THEN contains({{ raw }}, ':')
   {% elif reading.style in ("comma", "grouped") %}
-    WHEN {{ value }} IS NOT NULL THEN NOT {{ matches("trim(" ~ raw ~ ")", "[+-]?\\d+|" ~ spellings.comma_or_thousands ~ "|" ~ spellings[reading.style]) }}
+    WHEN {{ value }} IS NOT NULL THEN NOT {{ matches("trim(" ~ raw ~ ")", ("[+-]?\\d+" if reading.style == "comma" else spellings.point) ~ "|" ~ spellings.comma_or_thousands ~ "|" ~ spellings[reading.style]) }}
   {% else %}
-    WHEN {{ value }} IS NOT NULL THEN false
+    {# DuckDB would read 1_0 as 10. #}
+    WHEN {{ value }} IS NOT NULL THEN contains({{ raw }}, '_')
   {% endif %}
     WHEN {{ raw }} IS NULL OR {{ trimmed(raw) }} = '' THEN false
     ELSE {{ "true" if is_verbatim else "lower(trim(" ~ raw ~ ")) NOT IN " ~ missing }}

@@ -2,7 +2,7 @@
 {% if format == "parquet" %}
 read_parquet({{ list(paths | map("text")) }}, union_by_name = true)
 {% else %}
-{# Types come from every row, and no text is taken for a date: identifiers stay as typed. #}
+{# Types come from every row, and only 2024-01-31 is a date: a code such as 01-02-03 stays text. #}
 read_json({{ list(paths | map("text")) }}, union_by_name = true, sample_size = -1,
           hive_partitioning = false, dateformat = '%Y-%m-%d', map_inference_threshold = -1)
 {% endif %}

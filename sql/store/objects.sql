@@ -1,5 +1,5 @@
-{# Everything that an unqualified name could refer to. In: name. Out: kind, comment. #}
-SELECT kind, comment
+{# Everything that an unqualified name could refer to. In: name. Out: kind, comment, database, schema. #}
+SELECT kind, comment, database_name, schema_name
 FROM (
   SELECT CASE WHEN temporary THEN 'TEMPORARY TABLE' ELSE 'TABLE' END AS kind,
          table_name AS name, database_name, schema_name, comment

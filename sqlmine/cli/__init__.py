@@ -1,6 +1,6 @@
 """The command line: each command parses its arguments, calls the library and prints."""
 
-import os
+import io
 import sys
 
 from sqlmine.cli import managing, mining  # noqa: F401 (importing registers the commands)
@@ -11,11 +11,10 @@ __all__ = ["app", "main"]
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         app(prog_name="sqlmine")
-    except Error as error:
+    except (Error, OSError) as error:
         print(f"Error: {printable_lines(without_passwords(str(error)))}", file=sys.stderr)
         sys.exit(1)
-    except BrokenPipeError:
-        # The reader, such as `head`, has all that it wants.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

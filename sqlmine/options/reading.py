@@ -1,6 +1,5 @@
 """Options for reading a source."""
 
-import codecs
 from dataclasses import dataclass
 
 from sqlmine.messages import Error, quoted
@@ -32,7 +31,7 @@ class ReadOptions(Options):
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
             raise Error(f"--delimiter must be one character, not {quoted(self.delimiter)}.")
         try:
-            codecs.lookup(self.encoding or "utf-8")
+            "a".encode(self.encoding or "utf-8")
         except LookupError:
             raise Error(
                 f"Unknown --encoding {quoted(self.encoding)}. Try cp1252, latin-1 or utf-16."

@@ -9,9 +9,10 @@ from pathlib import Path
 from typing import Any
 
 from sqlmine.engine import DuckEngine, Engine
+from sqlmine.export import files_named_in
 from sqlmine.messages import Error, folded
 from sqlmine.options.reading import ReadOptions
-from sqlmine.sources import files, frames, values
+from sqlmine.sources import files, frames, sheets, values
 from sqlmine.sources.dataset import Dataset, find_column
 from sqlmine.store import Store
 from sqlmine.store.base import ColumnChoice, filtered, is_query
@@ -63,9 +64,10 @@ def read(
             relation = filtered(engine, frames.register(engine, source), options.where)
     columns = engine.columns(f"SELECT * FROM {relation}")
     chosen = {name: columns[name] for name in choose(columns)}
-    is_computed = options.where is not None or (isinstance(source, str) and is_query(source))
-    inputs = (Path(source),) if on_cluster else tuple(paths)
-    return Dataset(relation, chosen, inputs, is_computed, doubts)
+    is_sql = not paths and isinstance(source, str) and is_query(source)
+    inputs = [Path("/dev/stdin") if path == sheets.STANDARD_INPUT else path for path in paths]
+    inputs += [Path(source)] if on_cluster else files_named_in(source) if is_sql else []
+    return Dataset(relation, chosen, tuple(inputs), is_sql or options.where is not None, doubts)
 
 
 def _read_files(engine: Engine, *arguments: Any) -> Dataset:

@@ -1,13 +1,15 @@
 """Finds the files that a source names, and hands each format to its reader."""
 
 import glob
+import shutil
 from collections.abc import Collection, Sequence
+from itertools import starmap
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sqlmine.engine import DataError, Engine
-from sqlmine.messages import Error, listed, quoted
+from sqlmine.messages import Error, listed, note, quoted
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources import sheets, text
 from sqlmine.sources.dataset import Dataset
@@ -61,22 +63,33 @@ def read(
         options.refuse(TEXT_OPTIONS, "applies only to text files")
         if lines:
             raise Error("--layout lines applies only to text files.")
-        return _read_typed(engine, paths, formats.pop())
     with TemporaryDirectory(prefix="sqlmine-") as folder:
+        if formats != {"text"}:
+            return _read_typed(engine, paths, formats.pop(), Path(folder))
         opened = [sheets.Sheet.open(path, options, Path(folder)) for path in paths]
-        if lines or (lines is None and opened[0].holds_lines):
+        if lines is None and opened[0].holds_lines:
+            lines = True
+            if sheets.suffix_of(paths[0]) not in sheets.LINE_SUFFIXES:
+                note(f"{opened[0]} has rows of different lengths, so each is read as a basket.")
+        if lines:
             return text.read_lines(engine, opened)
         return text.read_table(engine, opened, options, choose, verbatim)
 
 
-def _read_typed(engine: Engine, paths: Sequence[Path], format: str) -> Dataset:
-    for path in paths:
+def _read_typed(engine: Engine, paths: Sequence[Path], format: str, folder: Path) -> Dataset:
+    def readable(index: int, path: Path) -> Path:
+        if format == "json":
+            return sheets.as_utf8(path, ReadOptions(), folder, may_have_bom=False)
         sheets.require_content(path)
-    relation = engine.render("sources/typed_files", format=format, paths=map(text.pattern, paths))
+        return Path(shutil.copy(path, folder / str(index))) if sheets.is_awkward(path) else path
+
+    files = list(starmap(readable, enumerate(paths)))
+    relation = engine.render("sources/typed_files", format=format, paths=map(text.pattern, files))
     try:
         columns = engine.columns(f"SELECT * FROM {relation}")
-        if format == "json":  # slow to parse, so parsed once
-            relation = str(engine.store(f"FROM {relation}", "json"))
-        return Dataset(relation, columns)
+        # JSON is slow to parse, so it is parsed once; and a copy does not outlive this call.
+        if format == "json" or files != list(paths):
+            relation = str(engine.create("sources/unmixed", source=relation, columns=columns))
+        return Dataset(relation, engine.columns(f"SELECT * FROM {relation}"))
     except DataError as error:
         raise Error(f"Cannot read {listed(paths)} as {format}: {error}") from error

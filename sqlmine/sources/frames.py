@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable, Sequence
 from numbers import Integral
+from types import SimpleNamespace
 from typing import Any
+
+import duckdb
 
 from sqlmine.engine import Engine
 from sqlmine.messages import Error
@@ -23,7 +26,16 @@ def register(engine: Engine, source: Any) -> str:
             f"A {type(source).__name__} is not a source. "
             "Give a table's name, a query, a path, a data frame or a list of baskets."
         )
-    return engine.register(source)
+    if hasattr(source, "read_all"):  # an Arrow stream, which can be read only once
+        source = source.read_all()
+    try:
+        return engine.register(source)
+    except Error:
+        if not isinstance(source, duckdb.DuckDBPyRelation):
+            raise
+    # A relation of another connection has to be copied.
+    stream = engine.register(SimpleNamespace(__arrow_c_stream__=source.__arrow_c_stream__))
+    return str(engine.store(f"SELECT * FROM {stream}", "relation"))
 
 
 def _long_columns(baskets: Sequence[Any]) -> dict[str, Any]:

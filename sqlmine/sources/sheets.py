@@ -14,11 +14,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
+from mmap import ACCESS_READ, mmap
 from pathlib import Path
-from typing import IO, Any, Self
+from typing import Any, NamedTuple, Self
 
 from sqlmine.messages import Error, folded, listed, quoted
 from sqlmine.options.reading import ReadOptions
+from sqlmine.sources.dataset import looks_like_data
 
 STANDARD_INPUT = Path("-")
 LINE_SUFFIXES = (".dat", ".basket")
@@ -27,9 +29,15 @@ LONGEST_ROW = 16_000_000
 
 _DELIMITERS = "\t;|,"  # on a tie the comma loses: it may be a decimal mark
 _HEAD_LINES = 200
+_BYTE_ORDER_MARKS = {b"\xef\xbb": "utf-8-sig", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"}
 
-Row = tuple[int, list[str]]
-"""A line number, and the values there less any empty ones at the end."""
+
+class Row(NamedTuple):
+    line: int
+    values: list[str]
+    """Less any empty ones at the end."""
+    width: int
+    """How many values were written, empty or not."""
 
 
 def suffix_of(path: Path) -> str:
@@ -41,28 +49,40 @@ def require_content(path: Path) -> None:
         raise Error(f"{quoted(path)} is empty.")
 
 
+def is_awkward(path: Path) -> bool:
+    """Whether DuckDB may fail to find a file by this name."""
+    name = str(path.absolute())
+    return not name.isprintable() or (os.sep == "/" and "\\" in name)
+
+
+def as_utf8(source: Path, options: ReadOptions, folder: Path, *, may_have_bom: bool = True) -> Path:
+    """The content as a plain UTF-8 file: the source itself, if it is one, or else a copy."""
+    require_content(source)
+    path = _draft(folder)
+    with _reading(source, options), path.open("w", encoding="utf-8", newline="") as copy:
+        if suffix_of(source) in WORKBOOKS:
+            csv.writer(copy).writerows(_workbook_rows(source, options.sheet))
+            return path
+        is_file = source != STANDARD_INPUT and source.is_file() and source.suffix.lower() != ".gz"
+        with _decoded(source, options.encoding) as text:
+            is_utf8 = text.encoding == "utf-8" or (text.encoding == "utf-8-sig" and may_have_bom)
+            if is_file and is_utf8 and not is_awkward(source):
+                return source
+            shutil.copyfileobj(text, copy)
+    return path
+
+
 @dataclass(frozen=True)
 class Sheet:
     source: Path
     path: Path
-    """The content as a plain UTF-8 file: the source itself, if it is one."""
+    """The content as a plain UTF-8 file."""
     options: ReadOptions
     folder: Path
 
     @classmethod
     def open(cls, source: Path, options: ReadOptions, folder: Path) -> Self:
-        require_content(source)
-        path = source
-        is_plain = source.is_file() and source.suffix.lower() not in (".gz", *WORKBOOKS)
-        if options.encoding or not is_plain:
-            path = _draft(folder)
-            with _reading(source, options), path.open("w", encoding="utf-8", newline="") as copy:
-                if suffix_of(source) in WORKBOOKS:
-                    csv.writer(copy).writerows(_workbook_rows(source, options.sheet))
-                else:
-                    with io.TextIOWrapper(_bytes(source), options.encoding or "utf-8") as text:
-                        shutil.copyfileobj(text, copy)
-        sheet = cls(source, path, options, folder)
+        sheet = cls(source, as_utf8(source, options, folder), options, folder)
         if not sheet.head:
             raise Error(f"{sheet} is empty.")
         return sheet
@@ -72,10 +92,6 @@ class Sheet:
 
     def draft(self) -> Path:
         return _draft(self.folder)
-
-    @cached_property
-    def head_lines(self) -> list[str]:
-        return list(islice(self._lines(), _HEAD_LINES))
 
     @cached_property
     def head(self) -> list[Row]:
@@ -89,9 +105,10 @@ class Sheet:
         if self.options.separator:
             return self.options.separator
         holds_lines = suffix_of(self.source) in LINE_SUFFIXES
+        lines = list(islice(self._lines(), _HEAD_LINES))
 
         def fit(delimiter: str) -> tuple[int, int]:
-            rows = csv.reader(self.head_lines, delimiter=delimiter, skipinitialspace=True)
+            rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
             widths = Counter(len(row) for row in rows if len(row) > 1)
             return widths.total(), max(widths.values(), default=0)
 
@@ -102,27 +119,38 @@ class Sheet:
     @cached_property
     def width(self) -> int:
         """The usual number of values in a row."""
-        widths = Counter(len(values) for _, values in self.head)
-        return max(widths, key=lambda width: (width > 1, widths[width], width))
+        widths = Counter(len(row.values) for row in self.head)
+        # A lone value may be a line of a title, so it counts for less.
+        return max(widths, key=lambda width: (widths[width] * (3 if width > 1 else 1), width))
 
     @cached_property
     def title_rows(self) -> int:
-        """How many rows above the header hold too few values to be one."""
+        """How many rows stand above the header."""
         if self.options.skip is not None or self.options.no_header or self.width == 1:
             return 0
-        return next(
+        start = next(
             index
-            for index, (_, values) in enumerate(self.head)
-            if len(values) >= self.width or 2 * sum(map(bool, values)) > self.width + 1
+            for index, (_, values, _) in enumerate(self.head)
+            if len(values) >= self.width or sum(map(bool, values)) > max(2, self.width / 2)
         )
+        return start + _is_title(self.head[start:])
 
     @property
     def holds_lines(self) -> bool:
         """Whether this is a basket a line: by its name, or because its rows are ragged."""
-        rows = csv.reader(self.head_lines, delimiter=self.delimiter, skipinitialspace=True)
-        widths = [len(row) for row in rows if any(map(str.strip, row))]
-        body = widths[self.title_rows :]
-        return suffix_of(self.source) in LINE_SUFFIXES or len(set(body if body[2:] else widths)) > 1
+        if suffix_of(self.source) in LINE_SUFFIXES:
+            return True
+        if len({row.width for row in self.head}) == 1:
+            return False
+        # A few stray rows do not unmake a table, whose header, unlike a basket, never recurs.
+        header, *body = self.head[self.title_rows :]
+        alike = [row for row in body if row.width == body[len(body) // 2].width]
+        recurs = any(set(filter(None, header.values)).intersection(row.values) for row in body)
+        return recurs or len(alike) < 2 or 3 * len(alike) < 2 * len(body)
+
+    def contains(self, text: bytes) -> bool:
+        with self.path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
+            return content.find(text) >= 0
 
     @property
     def last_line(self) -> str:
@@ -148,7 +176,7 @@ class Sheet:
                 while values and not values[-1]:
                     values.pop()
                 if values:
-                    yield line, values
+                    yield Row(line, values, len(record))
                 line = first + reader.line_num
         except csv.Error as error:
             raise Error(
@@ -169,12 +197,20 @@ def _draft(folder: Path) -> Path:
     return folder / f"{os.urandom(6).hex()}.csv"
 
 
-def _bytes(source: Path) -> IO[bytes]:
-    if source == STANDARD_INPUT:
-        return sys.stdin.buffer
+def _is_title(rows: list[Row]) -> bool:
+    """Whether the first row, though as full as a header, is set apart from a better one."""
+    if len(rows) < 3:
+        return False
+    first, header, data = rows[:3]
+    is_apart = first.width != header.width or (header.line - first.line > data.line - header.line)
+    is_words = len(header.values) == data.width and not looks_like_data(header.values)
+    return is_apart and is_words and looks_like_data(data.values)
+
+
+def _decoded(source: Path, encoding: str | None) -> io.TextIOWrapper:
     opener: Any = gzip.open if source.suffix.lower() == ".gz" else open
-    file: IO[bytes] = opener(source, "rb")
-    return file
+    file: Any = sys.stdin.buffer if source == STANDARD_INPUT else opener(source, "rb")
+    return io.TextIOWrapper(file, encoding or _BYTE_ORDER_MARKS.get(file.peek(2)[:2], "utf-8"))
 
 
 @contextmanager

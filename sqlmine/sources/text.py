@@ -39,38 +39,41 @@ class _Grid:
     sheet: Sheet
     start: int
 
+    @property
+    def header(self) -> list[str] | None:
+        return None if self.sheet.options.no_header else self.sheet.head[self.start].values
+
     @cached_property
     def columns(self) -> list[str]:
-        header = [] if self.sheet.options.no_header else self.sheet.head[self.start][1]
-        width = len(header) or max(len(row) for _, row in self.sheet.head)
+        rows, header = self.sheet.head[self.start :], self.header or []
+        width = max(len(row.values) for row in rows)
         names: list[str] = []
-        for index in range(width):
-            given = normalize("NFC", header[index]) if header else ""
+        for index in range(min(width, rows[0].width) if header else width):
+            given = normalize("NFC", "".join(header[index : index + 1]))
             names.append(unused_name(given or f"column{index + 1}", names))
         return names
 
     @property
     def is_clean(self) -> bool:
-        """Whether nothing in its head or its options rules out reading it as it is."""
+        """Whether nothing rules out reading it as it is."""
         sheet = self.sheet
         return (
-            sheet.head[self.start][0] == 1
+            sheet.head[self.start].line == 1
             and not sheet.options.skip_footer
             and sheet.delimiter != " "
-            and not any('  "' in line for line in sheet.head_lines)
+            and not sheet.contains(b'  "')  # DuckDB would take that quote for part of the value
         )
 
     def as_it_is(self) -> dict[str, Any]:
-        header = None if self.sheet.options.no_header else self.sheet.head[0][1]
-        return _scan(self.sheet.path, self.sheet.delimiter, self.columns, header)
+        return _scan(self.sheet.path, self.sheet.delimiter, self.columns, self.header)
 
     def tidied(self) -> dict[str, Any]:
         return _scan(_written(self.sheet, self._body()), ",", self.columns, None)
 
     def _body(self) -> Iterator[list[str]]:
-        sheet, width = self.sheet, len(self.columns)
-        header = None if sheet.options.no_header else sheet.head[self.start][1]
-        for line, row in islice(_without_footer(sheet), self.start, None):
+        sheet, width, header = self.sheet, len(self.columns), self.header
+        short: list[int] = []
+        for line, row, written in islice(_without_footer(sheet), self.start, None):
             if len(row) > width:
                 raise Error(
                     f"{sheet}, line {line}: {len(row)} values, but only {width} columns. Quote "
@@ -78,7 +81,15 @@ class _Grid:
                     "For a basket a line, use --layout lines."
                 )
             if row != header:
+                short += [line] * (written < width)
                 yield row + [""] * (width - len(row))
+        if short and short[-1] == line and written == 1 and sheet.options.skip_footer is None:
+            raise _footer_error(sheet, "a remark")
+        if short:
+            note(
+                f"{sheet} has {counted(len(short), 'row')} of fewer than {width} values, the "
+                f"first on line {short[0]}. The last columns were taken to be empty there."
+            )
 
 
 def read_table(
@@ -109,7 +120,7 @@ def read_table(
 
 
 def read_lines(engine: Engine, sheets: Sequence[Sheet]) -> Dataset:
-    baskets = ([_ITEM_SEPARATOR.join(row)] for s in sheets for _, row in _without_footer(s))
+    baskets = ([_ITEM_SEPARATOR.join(row.values)] for s in sheets for row in _without_footer(s))
     scan = _scan(_written(sheets[0], baskets), ",", ["items"], None)
     lines = engine.render("sources/text_files", scans=[scan], columns=["items"])
     raw = engine.render("sources/split_lines", lines=lines, separator=_ITEM_SEPARATOR)
@@ -120,16 +131,20 @@ def read_lines(engine: Engine, sheets: Sequence[Sheet]) -> Dataset:
 def _grid(sheet: Sheet, choose: ColumnChoice) -> _Grid:
     grid = _with_wanted_columns(sheet, choose)
     if grid.start:
-        title = sheet.head[0][1][0]
+        title = next(filter(None, sheet.head[0].values))
         note(f"Skipped {counted(grid.start, 'row')} above the header of {sheet}: {quoted(title)}.")
     if not sheet.options.no_header and looks_like_data(grid.columns):
         note(f"Took {listed(grid.columns, 4)} for column names. If that is data, add --no-header.")
     if sheet.options.skip_footer is None and sheet.head[1:] and _TOTALS.match(sheet.last_line):
-        raise Error(
-            f"The last row of {sheet} looks like totals: {quoted(sheet.last_line[:60])}. "
-            "Add --skip-footer 1 to leave it out, or --skip-footer 0 to keep it."
-        )
+        raise _footer_error(sheet, "totals")
     return grid
+
+
+def _footer_error(sheet: Sheet, kind: str) -> Error:
+    return Error(
+        f"The last row of {sheet} looks like {kind}: {quoted(sheet.last_line[:60])}. "
+        "Add --skip-footer 1 to leave it out, or --skip-footer 0 to keep it."
+    )
 
 
 def _with_wanted_columns(sheet: Sheet, choose: ColumnChoice) -> _Grid:

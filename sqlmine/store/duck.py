@@ -1,12 +1,15 @@
 """Saved results in a DuckDB database: tables in the schema `_sqlmine`, and views over them."""
 
+import re
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, Literal
 
+import duckdb
+
 from sqlmine.engine import DuckEngine
 from sqlmine.engine.duck import translated_errors
-from sqlmine.messages import Error, folded, listed, quoted
+from sqlmine.messages import Error, folded, quoted
 from sqlmine.store.base import (
     FORMAT_VERSION,
     ColumnChoice,
@@ -29,9 +32,20 @@ class DuckStore(Store):
         names = self.engine.rows("SELECT name FROM (SHOW TABLES)")
         return [name for (name,) in names if not name.startswith("_sqlmine")]
 
+    def is_empty(self) -> bool:
+        return not self.table_names() and bool(self.engine.fetch("store/is_empty")[0][0])
+
+    def check_can_write(self, table: str, mode: WriteMode, source: object = None) -> None:
+        super().check_can_write(table, mode, source)
+        if mode == "replace" and isinstance(source, str):
+            query = source if is_query(source) else f"FROM {self.engine.name(*source.split('.'))}"
+            with suppress(duckdb.Error):
+                for name in duckdb.get_table_names(query):
+                    super().check_can_write(table, mode, name)
+
     def read(self, source: Any, where: str | None, choose: ColumnChoice) -> str:
         if is_query(source):
-            query = source.strip().rstrip(";")
+            query = _without_semicolon(source)
             self.engine.columns(query)
             return filtered(self.engine, f"(\n{query}\n)", where)
         return filtered(self.engine, self._resolve(source), where)
@@ -46,7 +60,7 @@ class DuckStore(Store):
         if len(statements) > 1:
             return [self.run(statement) for statement in statements][-1]
         if engine.is_query(sql) and is_query(sql):
-            query = sql.strip().rstrip(";")
+            query = _without_semicolon(sql)
             engine.columns(query)
             return query
         engine.show_sql(sql)
@@ -106,11 +120,11 @@ class DuckStore(Store):
         ):
             raise Error("The database is open read-only, so nothing can be stored in it.")
 
-    def _objects(self, name: str) -> list[tuple[str, str | None]]:
+    def _objects(self, name: str) -> list[tuple[str, str | None, str, str]]:
         return self.engine.fetch("store/objects", name=name)
 
     def _owner(self, name: str) -> Literal["user", "sqlmine"] | None:
-        marks = {comment for _, comment in self._objects(name)}
+        marks = {comment for _, comment, *_ in self._objects(name)}
         return None if not marks else "sqlmine" if marks == {_MARK} else "user"
 
     def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None:
@@ -125,9 +139,9 @@ class DuckStore(Store):
     def _remove(self, saved: Saved) -> None:
         engine = self.engine
         for name in saved.public_names:
-            for kind, comment in self._objects(name):
+            for kind, comment, *place in self._objects(name):
                 if comment == _MARK:
-                    engine.rows(f"DROP {kind} {engine.name(name)}")
+                    engine.rows(f"DROP {kind} {engine.name(*place, name)}")
         for part in saved.parts:
             engine.rows(f"DROP TABLE IF EXISTS {self.part(saved, part)}")
         engine.rows(f"DELETE FROM _sqlmine.results WHERE name = {engine.text(saved.name)}")
@@ -149,7 +163,7 @@ class DuckStore(Store):
 
     def _write(self, table: str, query: str, mode: WriteMode) -> None:
         engine, name = self.engine, self.engine.name(table)
-        if mode != "create" and [kind for kind, _ in self._objects(table)] != ["TABLE"]:
+        if mode != "create" and [kind for kind, *_ in self._objects(table)] != ["TABLE"]:
             raise Error(f"{quoted(table)} is not an ordinary table. Choose another name.")
         if mode == "append":
             self._check_fits(table, query)
@@ -157,21 +171,6 @@ class DuckStore(Store):
         else:
             engine.rows(f"CREATE OR REPLACE TABLE {name} AS\n{query}")
 
-    def _check_fits(self, table: str, query: str) -> None:
-        """Appending casts silently: 1.5 would become 2, and 007 would become 7."""
-        engine = self.engine
-        existing = {folded(n): t for n, t in engine.columns(f"FROM {engine.name(table)}").items()}
-        incoming = engine.columns(query)
-        if extra := [name for name in incoming if folded(name) not in existing]:
-            raise Error(f"The table {quoted(table)} has no column {listed(extra)}.")
-        for name, given in incoming.items():
-            wanted = existing[folded(name)]
-            if given != wanted and (
-                misfits := engine.fetch(
-                    "store/misfit", query=query, column=name, given=given, wanted=wanted
-                )
-            ):
-                raise Error(
-                    f"Cannot append: column {quoted(name)} of {quoted(table)} is {wanted}, "
-                    f"which would change the value {quoted(misfits[0][0])}."
-                )
+
+def _without_semicolon(query: str) -> str:
+    return re.sub(r";(\s|;|--[^\n']*$)*\Z", "", query.strip(), flags=re.MULTILINE)
