@@ -250,7 +250,8 @@ class SparkStore(Store):
 
     def _check_fits(self, table: str, query: str) -> None:
         """Appending casts silently: 1.5 would become 1. Only a whole number too large is caught."""
-        existing = {folded(name): kind for name, kind in self.columns(table).items()}
+        columns = self.engine.columns(f"SELECT * FROM {self._qualified(table)}")
+        existing = {folded(name): kind for name, kind in columns.items()}
         for name, given in self.engine.columns(query).items():
             if (wanted := existing.get(folded(name))) is None:
                 raise Error(f"The table {quoted(table)} has no column {quoted(name)}.")
