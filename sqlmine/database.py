@@ -3,15 +3,24 @@
 import sys
 from collections.abc import Callable
 from functools import wraps
-from typing import Any, Self, TypeVar, cast
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
 
 from sqlmine import loading
 from sqlmine.association import macros, mining, recommend, results
 from sqlmine.messages import printable_lines
+from sqlmine.options.classifiers import KNN, METHODS, Method
 from sqlmine.options.mining import ItemsetOptions, LoadOptions, RecommendOptions, RuleOptions
 from sqlmine.result import Result
 from sqlmine.store import Store
 from sqlmine.store.targets import open_store
+
+# The classifiers bring NumPy, so they are imported only when used.
+if TYPE_CHECKING:
+    from sqlmine.classify.curve import Curve
+    from sqlmine.classify.evaluation import Evaluation
+    from sqlmine.classify.model import Model
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
 
@@ -72,7 +81,11 @@ class Database:
             non_redundant=True,
             save="shop",
         )
-        return {"Rules in `orders`, a made-up shop, saved as `shop`": shop.limit(10)}
+        flowers = self.fit(KNN(), "iris", label="species", save="flowers")
+        return {
+            "Rules in `orders`, a made-up shop, saved as `shop`": shop.limit(10),
+            "kNN on Fisher's `iris`, saved as `flowers`": flowers.evaluate(),
+        }
 
     @_job
     def load(self, source: Any, **options: Any) -> Result:
@@ -95,6 +108,42 @@ class Database:
         return recommend.recommend(self.store, name, source, RecommendOptions.of(options))
 
     @_job
+    def fit(self, method: Method | str, source: Any, **options: Any) -> "Model":
+        """Train a classifier. Options: `FitOptions`."""
+        from sqlmine.classify import jobs
+
+        return jobs.fit(self.store, method, source, options)
+
+    @_job
+    def tune(self, method: Method | str, source: Any, **options: Any) -> "Curve":
+        """Leave-one-out errors over a grid. Options: `TrainingOptions`, `KnnGrid`, `ParzenGrid`."""
+        from sqlmine.classify import jobs
+
+        return jobs.tune(self.store, method, source, options)
+
+    @_job
+    def model(self, name: str) -> "Model":
+        """A saved classifier."""
+        from sqlmine.classify import jobs
+
+        return jobs.reopen(self.store, self.store.open(name))
+
+    def predict(self, name: str, source: Any, **options: Any) -> Result:
+        """Label a source's rows with a saved classifier. Options: `PredictOptions`."""
+        return self.model(name).predict(source, **options)
+
+    def evaluate(self, name: str, source: Any = None, **options: Any) -> "Evaluation":
+        """Test a saved classifier, by leave-one-out if there is no source."""
+        return self.model(name).evaluate(source, **options)
+
+    @_job
+    def report(self, name: str, output: str | PathLike[str], **options: Any) -> None:
+        """Write a page of pictures for a saved result. Options: `ReportOptions`."""
+        from sqlmine import report
+
+        report.write(self.store, name, Path(output), options)
+
+    @_job
     def install(self) -> None:
         """Add the macros apriori_rules, apriori_itemsets and apriori_recommend to the database."""
         macros.install(self.store)
@@ -107,8 +156,10 @@ class Database:
 
     @_job
     def show(self, name: str) -> Result:
-        """A saved result: its rules or itemsets, or a model's features."""
+        """A saved result: its rules or itemsets, or a summary of the model."""
         saved = self.store.open(name)
+        if saved.kind in METHODS:
+            return self.model(name).summary()
         result = results.reopen(self.store, saved)
         self.store.engine.keep_used_by(result.query)
         return result

@@ -100,8 +100,12 @@ class Result:
         columns = list(rows[0]) if rows else self.columns
         return display.Preview(columns, [list(row.values()) for row in rows], total)
 
+    def text(self, limit: int | None = None) -> str:
+        """The first rows, laid out for a terminal."""
+        return self.preview(limit).text()
+
     def __repr__(self) -> str:
-        return self.preview().text()
+        return self.text()
 
     def _repr_html_(self) -> str:
         return self.preview().html()

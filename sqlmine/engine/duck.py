@@ -1,7 +1,7 @@
 """The embedded engine, DuckDB."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -42,6 +42,9 @@ def translated_errors() -> Iterator[None]:
         if "Query interrupted" in str(error):
             raise KeyboardInterrupt from None
         raise
+
+
+BatchFunction = Callable[["DuckEngine", Mapping[str, Any]], Mapping[str, Any]]
 
 
 def only_reads(sql: str) -> bool:
@@ -162,6 +165,27 @@ class DuckEngine(Engine):
         self.show_sql(query)
         with translated_errors():
             return self.connection.execute(query).fetchnumpy()
+
+    def apply(
+        self, function: BatchFunction, query: str, rows: int, batch: int, columns: Mapping[str, str]
+    ) -> str:
+        typed = ", ".join(f"{name}::{kind} AS {name}" for name, kind in columns.items())
+        nothing = ", ".join(f"NULL::{kind} AS {name}" for name, kind in columns.items())
+        parts = []
+        for start in range(0, rows, batch):
+            wanted = f"number >= {start} AND number < {start + batch}"
+            output = self.register(function(self, self.arrays(f"FROM ({query}) WHERE {wanted}")))
+            parts.append(f"FROM {self.store(f'SELECT {typed} FROM {output}', 'batch')}")
+            self.drop(output)
+        return f"({' UNION ALL '.join(parts) or f'SELECT {nothing} WHERE false'})"
+
+    @property
+    def threads(self) -> int:
+        return int(self._run("SELECT current_setting('threads')")[0][0])
+
+    @property
+    def embedded(self) -> Self:
+        return self
 
     def local(self, query: str) -> tuple[Self, str]:
         return self, query

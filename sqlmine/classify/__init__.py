@@ -1,0 +1,1 @@
+"""Classifiers: a labelled table becomes a model, which labels other tables."""

@@ -1,0 +1,214 @@
+"""What every fitted classifier does: predict, evaluate, describe and store itself."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+from sqlmine import sources
+from sqlmine.classify.evaluation import Evaluation
+from sqlmine.classify.samples import matching_features
+from sqlmine.engine import Table
+from sqlmine.messages import Error, counted, folded, note, quoted
+from sqlmine.options.classifiers import EvaluateOptions, Method, PredictOptions
+from sqlmine.options.reading import ReadOptions
+from sqlmine.result import Result
+from sqlmine.sources import Dataset, find_column
+from sqlmine.store import Contents, Store
+from sqlmine.store.base import WriteMode
+
+NUMBER = "_sqlmine_number"
+
+Tally = list[tuple[Any, int | None, int]]
+"""Rows of (true class, predicted class, how many)."""
+
+
+@dataclass(frozen=True)
+class Schema:
+    """The columns that a model was fitted on."""
+
+    label: str
+    features: dict[str, str]
+    """Each name, and its kind: number, flag (a 0/1 number), category or text."""
+    ignore_case: bool
+
+    @property
+    def numbers(self) -> dict[str, bool]:
+        return {name: kind in ("number", "flag") for name, kind in self.features.items()}
+
+    @property
+    def number_names(self) -> list[str | None]:
+        return [name if is_number else None for name, is_number in self.numbers.items()]
+
+
+class Model(ABC):
+    """A fitted classifier. Its state is a few plain tables, the `parts`."""
+
+    def __init__(
+        self, store: Store, method: Method, schema: Schema, parts: Mapping[str, object]
+    ) -> None:
+        self.store = store
+        self.engine = store.engine
+        self.method = method
+        self.schema = schema
+        self.parts = {name: str(table) for name, table in parts.items()}
+        self.inputs: Sequence[Path] = ()
+
+    @cached_property
+    def class_rows(self) -> dict[Any, int]:
+        """Each class, in order, and its training rows."""
+        return dict(
+            self.engine.rows(f"SELECT label, n FROM {self.parts['classes']} ORDER BY class")
+        )
+
+    @cached_property
+    def classes(self) -> list[Any]:
+        return list(self.class_rows)
+
+    @property
+    def features(self) -> list[str]:
+        return list(self.schema.features)
+
+    def predict(self, source: Any, **given: Any) -> Result:
+        """Label a source's rows. Options: `PredictOptions`."""
+        options, engine = PredictOptions.of(given), self.engine
+        mode: WriteMode = "replace" if options.replace else "create"
+        if options.into is not None:
+            self.store.check_can_write(options.into, mode, source)
+        with engine.job():
+            data, inputs, scores = self._predict(source, options, [], options.explain)
+            passed = ", ".join(f"i.{engine.name(column)}" for column in data.columns)
+
+            def query(limit: int | None = None) -> str:
+                return self.predictions(
+                    inputs, passed, scores, data.columns, options.explain, limit
+                )
+
+            if options.into is not None:
+                self.store.write(options.into, query(), mode)
+                note(f"Wrote {counted(inputs.rows, 'row')} to {quoted(options.into)}.")
+            engine.keep_used_by(query())
+            return Result(engine, query(), length=inputs.rows, head=query, inputs=data.files)
+
+    def evaluate(self, source: Any = None, **given: Any) -> Evaluation:
+        """Test on a labelled source, or else by leave-one-out. Options: `EvaluateOptions`."""
+        options, engine = EvaluateOptions.of(given), self.engine
+        with engine.job():
+            if source is None:
+                options.refuse(options.given(), "needs a source")
+                tally = [(self.classes[true], guess, n) for true, guess, n in self.leave_one_out()]
+                return Evaluation.of_tally(engine, self.classes, tally, None)
+            label = options.label or self.schema.label
+            data, inputs, scores = self._predict(source, options, [label], False)
+            context = {"inputs": inputs, "scores": scores, "number": NUMBER}
+            tally = engine.fetch("classify/tally", label=data.column(label), **context)
+            return Evaluation.of_tally(engine, self.classes, self._known(tally), data.files)
+
+    def summary(self) -> Result:
+        """One row: the method, what it was fitted on, and its leave-one-out accuracy."""
+        with self.engine.job():
+            tally = self.estimate()
+        right = sum(n for true, predicted, n in tally if true == predicted)
+        settings = {name: getattr(self.method, name) for name in self.method.specs()}
+        shown = self.method.given() | {n: settings[n] for n in ("kernel",) if n in settings}
+        columns = dict.fromkeys(["method", "settings", "label"], "STRING")
+        columns |= dict.fromkeys(["rows", "classes", "features"], "BIGINT") | {"accuracy": "DOUBLE"}
+        row = (
+            self.method.name,
+            " ".join(f"{n}={','.join(v) if isinstance(v, tuple) else v}" for n, v in shown.items()),
+            self.schema.label,
+            sum(self.class_rows.values()),
+            len(self.classes),
+            len(self.features),
+            right / sum(n for *_, n in tally) if tally else None,
+        )
+        return Result(self.engine, Result.of(self.engine, columns, [row]).query, inputs=self.inputs)
+
+    def __repr__(self) -> str:
+        return (
+            f"<{self.method!r} for {quoted(self.schema.label)}, on {len(self.features)} features>"
+        )
+
+    def contents(self) -> Contents:
+        settings = {"options": self.method.given(), "schema": vars(self.schema)}
+        parts = {name: f"SELECT * FROM {table}" for name, table in self.parts.items()}
+        return Contents(self.method.name, settings, parts)
+
+    def predictions(
+        self,
+        inputs: object,
+        passed: str,
+        scores: object,
+        taken: Collection[str],
+        explain: bool = False,
+        limit: int | None = None,
+        classes: str | None = None,
+    ) -> str:
+        """The query that puts scores beside the rows that they are for."""
+        wanted = [("predicted", "class"), ("probability", "probability")]
+        wanted += [(f"p_{_as_text(label)}", f"p{n}") for n, label in enumerate(self.classes)]
+        wanted += [("because", "because")] if explain else []
+        used, added = set(map(folded, taken)), {}
+        for name, score in wanted:
+            names = (f"{name}_{number}" if number else name for number in range(len(used) + 1))
+            free = next(each for each in names if folded(each) not in used)
+            used.add(folded(free))
+            added[free] = score
+        context = {"inputs": inputs, "passed": passed, "scores": scores, "number": NUMBER}
+        classes = classes or self.parts["classes"]
+        return self.engine.render(
+            "classify/predictions", classes=classes, added=added, limit=limit, **context
+        )
+
+    def _predict(
+        self, source: Any, options: ReadOptions, label: list[str], explain: bool
+    ) -> tuple[Dataset, Table, str]:
+        engine, numbers = self.engine, self.schema.numbers
+
+        def choose(columns: Collection[str]) -> list[str]:
+            needed = [find_column(name, columns) for name in [*numbers, *label]]
+            return needed if label else list(columns)
+
+        engine.progress("Reading")
+        verbatim = [*label, *(name for name, is_number in numbers.items() if not is_number)]
+        data = sources.read(self.store, source, options, choose, verbatim=verbatim)
+        inputs = engine.create("classify/inputs", source=data, number=NUMBER)
+        found = matching_features(
+            engine, Dataset(str(inputs), data.columns), numbers, options.decimal
+        )
+        features = [feature.sql for feature in found]
+        rows = engine.render("classify/unlabelled", inputs=inputs, number=NUMBER, features=features)
+        return data, inputs, self.score(f"({rows})", inputs.rows, explain)
+
+    def _known(self, tally: Sequence[tuple[Any, ...]]) -> Tally:
+        """Spell true classes as the model does, and leave out rows that have none."""
+        key = folded if self.schema.ignore_case else str
+        classes = {key(_as_text(label)): label for label in self.classes}
+        labelled = [
+            (true if true in self.class_rows else classes.get(key(_as_text(true)), true), guess, n)
+            for true, guess, n in tally
+            if true is not None and true == true and true != ""
+        ]
+        if not labelled:
+            raise Error("There is nothing to evaluate: no row has a label.")
+        if unlabelled := sum(row[2] for row in tally) - sum(row[2] for row in labelled):
+            note(f"Left out {counted(unlabelled, 'row')} with no label.")
+        return labelled
+
+    @abstractmethod
+    def score(self, rows: str, count: int, explain: bool) -> str:
+        """For rows of number, f0, f1, ...: number, class, probability, p0, p1, ..., because."""
+
+    @abstractmethod
+    def leave_one_out(self) -> Tally:
+        """Each training row, predicted from all the others. Classes are given by number."""
+
+    def estimate(self) -> Tally:
+        """As `leave_one_out`, but on a sample if that would be slow."""
+        return self.leave_one_out()
+
+
+def _as_text(label: object) -> str:
+    return str(label).lower() if isinstance(label, bool) else str(label)

@@ -1,0 +1,1 @@
+"""kNN and Parzen windows, on one exact search: SQL picks cells of rows, and NumPy scores them."""

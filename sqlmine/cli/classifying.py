@@ -1,0 +1,104 @@
+"""Commands for classifiers."""
+
+import typer
+
+from sqlmine.cli.app import Name, OptionalSource, Source, app, command
+from sqlmine.cli.terminal import emit, opened
+from sqlmine.messages import note
+from sqlmine.options.classifiers import (
+    KNN,
+    EvaluateOptions,
+    FitOptions,
+    KnnGrid,
+    Method,
+    NaiveBayes,
+    Parzen,
+    ParzenGrid,
+    PredictOptions,
+    TrainingOptions,
+)
+from sqlmine.options.session import OutputOptions, SessionOptions
+
+fit = typer.Typer(help="Train a classifier: knn, parzen or bayes.", no_args_is_help=True)
+tune = typer.Typer(help="Compare settings by leave-one-out: knn or parzen.", no_args_is_help=True)
+app.add_typer(fit, name="fit")
+app.add_typer(tune, name="tune")
+
+
+def _add_fit(kind: type[Method], example: str) -> None:
+    def run(
+        source: Source,
+        options: FitOptions,
+        method: kind,  # type: ignore[valid-type]
+        output: OutputOptions,
+        session: SessionOptions,
+    ) -> None:
+        with opened(session, output, stores=options.save is not None) as db:
+            emit(db.fit(method, source, **options.given()).summary(), output)
+            if options.save is None:
+                note("The model was not stored. Add --save NAME to predict with it.")
+
+    run.__doc__ = f"{kind.__doc__}\n\n\b\nExample:\n  sqlmine fit {kind.name} {example}"
+    command(kind.name, fit)(run)
+
+
+def _add_tune(kind: type[Method], grid_kind: type[KnnGrid | ParzenGrid], example: str) -> None:
+    def run(
+        source: Source,
+        options: TrainingOptions,
+        grid: grid_kind,  # type: ignore[valid-type]
+        output: OutputOptions,
+        session: SessionOptions,
+    ) -> None:
+        with opened(session, output) as db:
+            emit(db.tune(kind(), source, **options.given(), **grid_kind.given(grid)), output)
+
+    help = f"Leave-one-out errors of {kind.__name__} over a grid."
+    run.__doc__ = f"{help}\n\n\b\nExample:\n  sqlmine tune {kind.name} {example}"
+    command(kind.name, tune)(run)
+
+
+_add_fit(KNN, "iris --label species --save flowers")
+_add_fit(Parzen, "iris --label species --kernel epanechnikov --save windows")
+_add_fit(NaiveBayes, "iris --label species --save quick")
+_add_tune(KNN, KnnGrid, "iris --label species --k 1:30 --weights uniform --weights inverse")
+_add_tune(Parzen, ParzenGrid, "iris --label species --h 0.1:2:0.1")
+
+
+@command()
+def predict(
+    name: Name,
+    source: Source,
+    options: PredictOptions,
+    output: OutputOptions,
+    session: SessionOptions,
+) -> None:
+    """Label new rows with a saved model.
+
+    \b
+    Example:
+      sqlmine predict flowers iris --into labelled --explain
+    """
+    with opened(session, output, stores=options.into is not None) as db:
+        result = db.predict(name, source, **options.given())
+        if options.into is None or output.given():
+            emit(result, output)
+
+
+@command()
+def evaluate(
+    name: Name,
+    source: OptionalSource = None,
+    *,
+    options: EvaluateOptions,
+    output: OutputOptions,
+    session: SessionOptions,
+) -> None:
+    """Test a saved model on labelled rows, or without them by leave-one-out.
+
+    \b
+    Example:
+      sqlmine evaluate flowers
+    """
+    with opened(session, output) as db:
+        emit(db.evaluate(name, source, **options.given()), output)

@@ -1,0 +1,185 @@
+"""The settings of classifiers, and the options for fitting, tuning and using them."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from itertools import islice
+from typing import Any, ClassVar
+
+from sqlmine.kernels import COMPACT_KERNELS
+from sqlmine.messages import Error, quoted
+from sqlmine.options import Options, Spec, option, parsed
+from sqlmine.options.reading import FeatureOptions, ReadOptions
+
+_WEIGHTS = ("uniform", "inverse", "inverse-square", "rank")
+_KERNELS = (*COMPACT_KERNELS, "gaussian")
+
+
+def _decay() -> Any:
+    return option(float, "With rank weights, a vote is decay^rank.", default=0.9)
+
+
+def _prior() -> Any:
+    help = "Weigh classes as in the data, or equally."
+    return option(str, help, default="empirical", choices=("empirical", "uniform"))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Distances(Options):
+    metric: str = option(
+        str,
+        "How distance is measured.",
+        default="euclidean",
+        choices=("euclidean", "manhattan", "chebyshev", "cosine"),
+    )
+    scale: str = option(
+        str,
+        "How numbers are made comparable.",
+        default="standard",
+        choices=("standard", "minmax", "none"),
+    )
+
+
+@dataclass(frozen=True)
+class KNN(Distances):
+    """The k nearest rows vote."""
+
+    name: ClassVar[str] = "knn"
+
+    k: int | None = option(
+        int, "Neighbours that vote; by default chosen by leave-one-out.", least=1
+    )
+    weights: str = option(str, "How much each vote counts.", default="uniform", choices=_WEIGHTS)
+    decay: float = _decay()
+
+    def check(self) -> None:
+        if not 0 < self.decay <= 1:
+            raise Error(f"--decay lies above 0, up to 1, not {self.decay:g}.")
+        if self.weights != "rank":
+            self.refuse(["decay"], "needs --weights rank")
+
+
+@dataclass(frozen=True)
+class Parzen(Distances):
+    """Rows vote through a window: of width h, or reaching to neighbour k + 1."""
+
+    name: ClassVar[str] = "parzen"
+
+    h: float | None = option(float, "The window's width; by default chosen by leave-one-out.")
+    k: int | None = option(int, "Let the window reach to neighbour k+1 instead.", least=1)
+    kernel: str = option(str, "The window's shape.", default="gaussian", choices=_KERNELS)
+    prior: str = _prior()
+
+    def check(self) -> None:
+        if self.h is not None:
+            self.refuse(["k"], "and --h cannot both be given")
+            if self.h <= 0:
+                raise Error(f"--h must be above 0, not {self.h:g}.")
+
+
+@dataclass(frozen=True)
+class NaiveBayes(Options):
+    """Each feature gives its evidence independently of the others."""
+
+    name: ClassVar[str] = "bayes"
+
+    alpha: float = option(float, "Added to every count (Laplace smoothing).", default=1.0, least=0)
+    text: tuple[str, ...] = option(
+        str, "Read this column as a bag of words.", repeats=True, metavar="COL"
+    )
+    density: str = option(
+        str, "How numbers are modelled.", default="gaussian", choices=("gaussian", "kernel")
+    )
+    prior: str = _prior()
+
+
+Method = KNN | Parzen | NaiveBayes
+METHODS: dict[str, type[Method]] = {each.name: each for each in (KNN, Parzen, NaiveBayes)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid(Distances):
+    """The settings that `tune` compares."""
+
+    k: object = option(object, "The values of k, as 1:50 or 1,3,5.", metavar="GRID")
+    sample: int | None = option(int, "Test only a seeded sample of this many rows.", least=1)
+    max_grid: int = option(int, "Refuse a grid with more values.", default=2000, least=1)
+
+    def values(self, name: str) -> list[Any]:
+        """The grid for k or h, ascending: from text, a number or any iterable."""
+        given, flag = getattr(self, name), self.flag(name)
+        if isinstance(given, str):
+            given = (value for part in given.split(",") for value in _expand(part, flag))
+        elif given is None or not hasattr(given, "__iter__"):
+            given = [] if given is None else [given]
+        values = list(islice(given, self.max_grid + 1))
+        if len(values) > self.max_grid:
+            raise Error(
+                f"The grid for {flag} has more than {self.max_grid:,} values. "
+                "Use a larger step, or raise --max-grid."
+            )
+        if not values and getattr(self, name) is not None:
+            raise Error(f"The grid for {flag} is empty.")
+        spec = Parzen.specs()[name]
+        return sorted({parsed(value, spec, flag) for value in values})
+
+
+@dataclass(frozen=True, kw_only=True)
+class KnnGrid(Grid):
+    weights: tuple[str, ...] = option(str, "A weighting to try.", repeats=True, choices=_WEIGHTS)
+    decay: float = _decay()
+
+
+@dataclass(frozen=True, kw_only=True)
+class ParzenGrid(Grid):
+    h: object = option(object, "The widths, as 0.1:2:0.05 or 0.5,1.", metavar="GRID")
+    kernel: tuple[str, ...] = option(str, "A kernel to try.", repeats=True, choices=_KERNELS)
+    prior: str = _prior()
+
+    def check(self) -> None:
+        if self.h is not None:
+            self.refuse(["k"], "and --h cannot both be given")
+
+
+def _expand(part: str, flag: str) -> Any:
+    """`2`, `1:50` or `0.1:2:0.05`, ends included, in exact steps."""
+    numbers = [parsed(text, Spec(Fraction, ""), flag) for text in part.split(":")]
+    first, last, step = [*numbers, *(numbers if len(numbers) == 1 else []), 1][:3]
+    if len(numbers) > 3 or step <= 0 or last < first:
+        raise Error(f"{flag} {quoted(part)} is no grid. Write FIRST:LAST or FIRST:LAST:STEP.")
+    return (first + step * index for index in range((last - first) // step + 1))
+
+
+@dataclass(frozen=True, kw_only=True)
+class TrainingOptions(FeatureOptions):
+    label: str = option(str, "The column that holds the classes.", default="", metavar="COL")
+    ignore_case: bool = option(bool, "Merge labels that differ only in letter case.")
+    max_classes: int = option(int, "Refuse a label with more classes.", default=2000, least=2)
+
+    def check(self) -> None:
+        super().check()
+        if not self.label:
+            raise Error("Name the column that holds the classes, with --label.")
+
+
+@dataclass(frozen=True, kw_only=True)
+class FitOptions(TrainingOptions):
+    save: str | None = option(str, "Store the model under this name.", metavar="NAME")
+
+
+@dataclass(frozen=True, kw_only=True)
+class PredictOptions(ReadOptions):
+    into: str | None = option(str, "Put the result into a new table.", metavar="TABLE")
+    replace: bool = option(bool, "Let --into overwrite a table.")
+    explain: bool = option(bool, "Add `because`: the voters, or the features that weighed most.")
+
+    def check(self) -> None:
+        super().check()
+        if self.into is None:
+            self.refuse(["replace"], "needs --into")
+
+
+@dataclass(frozen=True, kw_only=True)
+class EvaluateOptions(ReadOptions):
+    label: str | None = option(
+        str, "The column with the true classes, if not named as in training.", metavar="COL"
+    )
