@@ -67,7 +67,9 @@ def read(
     is_sql = not paths and isinstance(source, str) and is_query(source)
     inputs = [Path("/dev/stdin") if path == sheets.STANDARD_INPUT else path for path in paths]
     inputs += [Path(source)] if on_cluster else files_named_in(source) if is_sql else []
-    return Dataset(relation, chosen, tuple(inputs), is_sql or options.where is not None, doubts)
+    # A Spark DataFrame is a query too: it runs again each time that it is read.
+    is_lazy = is_sql or type(source).__module__.startswith("pyspark.")
+    return Dataset(relation, chosen, tuple(inputs), is_lazy or options.where is not None, doubts)
 
 
 def _read_files(engine: Engine, *arguments: Any) -> Dataset:
