@@ -8,6 +8,14 @@
        THEN '''' || {{ value }} ELSE {{ value }} END
 {%- endmacro %}
 
+{# DuckDB writes Infinity and NaN, which JSON lacks. A string is one token, so its words are safe. #}
+{% macro strict_json(value) -%}
+  array_to_string(list_transform(
+    regexp_extract_all(to_json({{ value }}), '"(?:[^"\\]|\\.)*"|[^",:\[\]{}]+|.'),
+    lambda token: CASE WHEN token IN ('Infinity', '-Infinity', 'NaN') THEN 'null' ELSE token END
+  ), '')::JSON
+{%- endmacro %}
+
 COPY (
   SELECT
   {% for column, type in columns.items() %}
@@ -18,8 +26,8 @@ COPY (
     {{ as_text(value ~ "::VARCHAR") }}
     {% elif format == "json" and type in ("DOUBLE", "FLOAT") %}
     CASE WHEN isfinite({{ value }}) THEN {{ value }} END
-    {% elif format == "json" and type in ("DOUBLE[]", "FLOAT[]") %}
-    list_transform({{ value }}, lambda x: CASE WHEN isfinite(x) THEN x END)
+    {% elif format == "json" and column in nested and ("DOUBLE" in type or "FLOAT" in type) %}
+    {{ strict_json(value) }}
     {% else %}
     {{ value }}
     {% endif %}

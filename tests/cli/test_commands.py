@@ -61,6 +61,10 @@ def test_json_is_strictly_valid(db, tmp_path):
     path = tmp_path / "out.json"
     db.sql("SELECT 'inf'::DOUBLE AS a, ['nan'::DOUBLE] AS a").write(path)
     assert json.loads(path.read_text()) == [{"a": None, "a_1": [None]}]
+    db.sql("""SELECT {'x': [1.5, '-inf'::DOUBLE], 'y': '",NaN,'} AS s, NULL::FLOAT[] AS n""").write(
+        path
+    )
+    assert json.loads(path.read_text()) == [{"s": {"x": [1.5, None], "y": '",NaN,'}, "n": None}]
     db.sql("SELECT 1 WHERE false").write(path)
     assert json.loads(path.read_text()) == []
 

@@ -63,6 +63,13 @@ def test_gives_the_clean_result(style, file, loaded, counts):
     assert counts(path, basket="ID", item="Item") == COUNTS
 
 
+@pytest.mark.parametrize("style", ["semicolons", "bom", "crlf", "quotes"])
+def test_duckdb_reads_a_clean_file_itself(style, file, loaded, caplog):
+    caplog.set_level("DEBUG", "sqlmine.sql")
+    loaded(path := file(SAVED_AS[style]))
+    assert caplog.text.count("read_csv(") == caplog.text.count(f"'{path}'") > 0
+
+
 def test_a_skipped_title_is_noted(file, loaded, caplog):
     loaded(file("Sales\n" + CLEAN))
     assert "Skipped 1 row above the header" in caplog.text

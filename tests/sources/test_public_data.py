@@ -35,15 +35,16 @@ def test_tables(db, data):
 
 def read_csv(path, names):
     options = {"sep": ";" if "wine" in path.name else ",", "names": names}
-    numbers = pd.read_csv(path, float_precision="round_trip", **options)
+    guessed = pd.read_csv(path, **options)
     table = pd.read_csv(path, dtype=str, keep_default_na=False, na_values=[""], **options)
     dates = {("bakery.csv", "Date"): "%Y-%m-%d", ("member_visits.csv", "column2"): "%d-%m-%Y"}
     for name in table:
         if form := dates.get((path.name, name)):
             table[name] = pd.to_datetime(table[name], format=form)
+        elif guessed[name].dtype.kind in "if":
+            table[name] = table[name].where(guessed[name].notna()).map(float)
         else:
-            is_number = numbers[name].dtype.kind in "if"
-            table[name] = numbers[name] if is_number else table[name].str.strip()
+            table[name] = table[name].str.strip()
     return table
 
 
