@@ -1,17 +1,19 @@
 """The cluster engine: Spark SQL, through a classic session or Spark Connect."""
 
 import logging
+import math
 import re
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
 import duckdb
 
 from sqlmine.engine.base import DataError, Engine
-from sqlmine.engine.duck import DuckEngine, translated_errors
+from sqlmine.engine.duck import BatchFunction, DuckEngine, translated_errors
 from sqlmine.messages import Error, without_passwords
 
 _INSTALL = "Spark needs more packages: pip install 'sqlmine[spark]'"
@@ -27,7 +29,10 @@ try:
 except ImportError as error:
     raise Error(_INSTALL) from error
 
+__all__ = ["DataFrame", "SparkEngine", "spark_errors"]
+
 MOST_ROWS_FETCHED = 1_000_000
+_ROWS_PER_TASK = 20_000
 _SECONDS_TO_CONNECT = 5
 
 _DUCKDB_TYPES = {
@@ -161,6 +166,35 @@ class SparkEngine(Engine):
     def arrays(self, query: str) -> Mapping[str, Any]:
         embedded, rows = self.local(query)
         return embedded.arrays(rows)
+
+    def apply(
+        self, function: BatchFunction, query: str, rows: int, batch: int, columns: Mapping[str, str]
+    ) -> str:
+        """Run a function on the executors, over batches of rows whose `number`s lie together."""
+        typed = ", ".join(f"{name}::{kind} AS {name}" for name, kind in columns.items())
+
+        def on_executor(chunks: Iterable[pyarrow.RecordBatch]) -> Iterator[pyarrow.RecordBatch]:
+            with closing(DuckEngine.open(threads=1)) as engine:
+                for chunk in chunks:
+                    for start in range(0, chunk.num_rows, batch):
+                        with engine.job():
+                            given = pyarrow.Table.from_batches([chunk.slice(start, batch)])
+                            arrays = engine.arrays(f"FROM {engine.register(given)}")
+                            output = engine.register(function(engine, arrays))
+                            answer = engine.relation(f"SELECT {typed} FROM {output}")
+                            yield from answer.to_arrow_table().to_batches()
+
+        tasks = math.ceil(rows / min(batch, _ROWS_PER_TASK)) or 1
+        schema = ", ".join(f"{name} {kind}" for name, kind in columns.items())
+        with spark_errors():
+            spread = self.frame(query).repartitionByRange(tasks, "number")
+            outputs = self.register(spread.mapInArrow(on_executor, schema))
+        return str(self.store(f"SELECT * FROM {outputs}", "batches"))
+
+    @cached_property
+    def embedded(self) -> DuckEngine:
+        """An engine on this machine, for work on rows that were already fetched."""
+        return DuckEngine(duckdb.connect())
 
     def local(self, query: str) -> tuple[DuckEngine, str]:
         with spark_errors():

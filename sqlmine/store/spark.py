@@ -14,7 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from sqlmine.engine.spark import SparkEngine, spark_errors
+from sqlmine.engine.spark import DataFrame, SparkEngine, spark_errors
 from sqlmine.messages import Error, folded, listed, note, quoted
 from sqlmine.store.base import (
     FORMAT_VERSION,
@@ -66,10 +66,13 @@ class SparkStore(Store):
         return [name for _, name, _ in tables if not name.startswith(_SCHEMA)]
 
     def can_read(self, source: object) -> bool:
-        return isinstance(source, str | os.PathLike)
+        return isinstance(source, str | os.PathLike | DataFrame)
 
     def read(self, source: Any, where: str | None, choose: ColumnChoice) -> str:
-        engine, text = self.engine, os.fspath(source)
+        engine = self.engine
+        if isinstance(source, DataFrame):
+            return filtered(engine, engine.register(source), where)
+        text = os.fspath(source)
         if is_query(text):
             relation = f"(\n{text.strip().rstrip(';')}\n)"
         elif engine.reads_path(text):

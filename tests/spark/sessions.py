@@ -4,6 +4,7 @@ import os
 import shutil
 import socket
 import subprocess
+import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
@@ -53,6 +54,7 @@ def started(mode, folder):
     home = Path(pyspark.__file__).parent
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("SPARK_LOCAL_IP", "127.0.0.1")
+        patch.setenv("PYSPARK_PYTHON", sys.executable)
         # The workers of a local cluster find Spark by these.
         patch.setenv("SPARK_HOME", str(home))
         patch.setenv("SPARK_SCALA_VERSION", "2.13")
