@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlmine.association.search import Found, Request
 from sqlmine.engine import Engine
@@ -12,6 +12,9 @@ from sqlmine.result import Result
 from sqlmine.sources.dataset import unused_name
 from sqlmine.store import Contents, Saved, Store
 
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
 _ITEMSET_COLUMNS = ["items", "size", "count", "support"]
 
 
@@ -19,6 +22,12 @@ class Mined(Result):
     """Rules or itemsets."""
 
     is_rules: bool
+
+    def plot(self) -> "Figure":
+        """A Plotly figure: rules by support and confidence, or the most frequent itemsets."""
+        from sqlmine.report.associations import plot
+
+        return plot(self)
 
 
 @dataclass(frozen=True)

@@ -1,10 +1,13 @@
 """The result of `tune`: leave-one-out errors over a grid."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlmine.engine import Engine
 from sqlmine.result import Result
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 _BAR_WIDTH = 30
 _EIGHTHS = " ▏▎▍▌▋▊▉"
@@ -35,6 +38,12 @@ class Curve(Result):
         curve.parameter, curve.family = parameter, family
         curve.best = dict(zip(columns, rows[points.index(best)], strict=True))
         return curve
+
+    def plot(self) -> "Figure":
+        """A Plotly figure: the error against k or h, with the best point marked."""
+        from sqlmine.report.errors import error_curve
+
+        return error_curve(self)
 
     def text(self, limit: int | None = None) -> str:
         """The table, with the curve drawn beside it."""

@@ -5,13 +5,16 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlmine import export
 from sqlmine.display import Preview
 from sqlmine.engine import Engine
 from sqlmine.messages import counted
 from sqlmine.result import Result
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 _COLUMNS = {"class": "STRING", "rows": "BIGINT"} | dict.fromkeys(
     ["precision", "recall", "f1"], "DOUBLE"
@@ -81,6 +84,12 @@ class Evaluation(Result):
         export.check_target(Path(path), self.inputs)
         with export.replacing(Path(path)) as draft:
             draft.write_text(self.to_json() + "\n", encoding="utf-8")
+
+    def plot(self) -> "Figure":
+        """A Plotly figure: the confusion matrix."""
+        from sqlmine.report.errors import confusion_matrix
+
+        return confusion_matrix(self)
 
     def text(self, limit: int | None = None) -> str:
         rows = [list(figures.values()) for figures in self.classes][:limit]

@@ -1,0 +1,62 @@
+"""What all figures share: colours, layout, and names that stay text."""
+
+import re
+from typing import Any
+
+from plotly.graph_objects import Figure
+
+from sqlmine.messages import printable
+
+# Okabe and Ito's colours, which colour-blind readers can tell apart.
+_COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#444444", "#c9bb1c"]
+_SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x"]
+DISTINCT_COLOURS = len(_COLOURS)
+INK = "#1f2933"
+LIFT_COLOURS = {
+    "colorscale": "Viridis",
+    "reversescale": True,
+    "colorbar": {"title": {"text": "lift"}, "thickness": 12, "outlinewidth": 0},
+}
+
+
+def colour(number: int) -> str:
+    return _COLOURS[number % len(_COLOURS)]
+
+
+def marker(number: int, size: int) -> dict[str, Any]:
+    """Shapes repeat at another pace than colours, so that 56 series all differ."""
+    return {"color": colour(number), "symbol": _SYMBOLS[number % len(_SYMBOLS)], "size": size}
+
+
+def plain(name: object, longest: int = 120) -> str:
+    """Plotly reads tags, entities, %{templates} and $TeX$ in any text, unless spelled as codes."""
+    text = printable(str(name))
+    text = text if len(text) <= longest else f"{text[: longest - 1]}…"
+    return re.sub(r"[<>&%$]", lambda match: f"&#{ord(match[0])};", text)
+
+
+def named_ticks(names: list[Any]) -> dict[str, Any]:
+    """An axis of positions. Names as coordinates would merge, or turn into numbers and dates."""
+    return {
+        "tickvals": list(range(len(names))),
+        "ticktext": [plain(name, 44) for name in names],
+        "showgrid": False,
+    }
+
+
+def figure(traces: list[Any], x: str = "", y: str = "", height: int = 420) -> Figure:
+    axis = {"automargin": True, "zeroline": False, "gridcolor": "#e9edf1"}
+    return Figure(
+        traces,
+        {
+            "template": "none",
+            "height": height,
+            "font": {"family": "system-ui, sans-serif", "size": 13, "color": INK},
+            "margin": {"l": 60, "r": 20, "t": 30, "b": 50},
+            "hovermode": "closest",
+            "hoverlabel": {"bgcolor": "white", "font": {"color": INK}, "align": "left"},
+            "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
+            "xaxis": axis | {"title": {"text": plain(x), "standoff": 10}},
+            "yaxis": axis | {"title": {"text": plain(y), "standoff": 10}},
+        },
+    )
