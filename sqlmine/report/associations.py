@@ -1,6 +1,7 @@
 """Pictures of rules and itemsets."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import Any
 
 import networkx
@@ -10,7 +11,7 @@ from sqlmine.association.results import Mined, Shape, reopen
 from sqlmine.engine import Engine
 from sqlmine.messages import counted
 from sqlmine.report.page import Page, Section, shown
-from sqlmine.report.style import INK, LIFT_COLOURS, colour, figure, named_ticks, plain
+from sqlmine.report.style import INK, LIFT_COLOURS, LOG_AXIS, colour, figure, named_ticks, plain
 from sqlmine.result import Result
 from sqlmine.store import Saved, Store
 
@@ -43,7 +44,11 @@ class Selection:
     def statement(self) -> str:
         noun, order = ("rule", "highest leverage") if self.is_rules else ("itemset", "most baskets")
         if len(self.rows) == self.total:
-            return f"Nothing is left out: {counted(self.total, noun)}."
+            return (
+                f"All {self.total:,} {noun}s."
+                if self.total > 1
+                else counted(self.total, noun) + "."
+            )
         return f"The {len(self.rows):,} of {counted(self.total, noun)} with the {order}."
 
     def group(self, row: Row) -> str:
@@ -98,9 +103,18 @@ def _sentences(chosen: Selection) -> Section:
             f"{get}: {row['lift']:.2f} times the usual rate, in {counted(row['count'], 'basket')}."
         )
 
-    best = chosen.first(_MOST_SENTENCES)
-    caption = f"{best.statement} Leverage is the share of baskets beyond what chance would give."
-    return Section("What stands out", caption, sentences=[*map(sentence, best.rows)], is_wide=True)
+    best: dict[object, Row] = {}
+    for row in sorted(
+        chosen.rows, key=lambda row: (-round(row["leverage"], 12), -row["confidence"])
+    ):
+        items = frozenset(map(str, row["antecedent"] + row["consequent"]))
+        best.setdefault((chosen.group(row), items), row)
+    caption = (
+        "The rules with the highest leverage, one for each set of items. "
+        "Leverage is the share of baskets beyond what chance would give."
+    )
+    sentences = [sentence(row) for row in islice(best.values(), _MOST_SENTENCES)]
+    return Section("What stands out", caption, sentences=sentences, is_wide=True)
 
 
 def _spread(chosen: Selection) -> Section:
@@ -131,7 +145,7 @@ def _bars(chosen: Selection) -> Figure:
         hoverinfo="text",
     )
     drawn = figure([bars], "share of baskets").update_xaxes(tickformat="~%")
-    return drawn.update_yaxes(named_ticks(names), autorange="reversed", ticklabelstandoff=6)
+    return drawn.update_yaxes(named_ticks(names), autorange="reversed")
 
 
 def _rule_dots(chosen: Selection, x: list[float], y: list[float], size: object) -> Scatter:
@@ -157,6 +171,8 @@ def _scatter(chosen: Selection) -> Figure:
     chosen = replace(chosen, rows=sorted(chosen.rows, key=lambda row: row["lift"]))
     x, y = ([row[measure] for row in chosen.rows] for measure in ("support", "confidence"))
     drawn = figure([_rule_dots(chosen, x, y, 8)], "support", "confidence")
+    if x and max(x) > 10 * min(x):
+        drawn.update_xaxes(LOG_AXIS)
     return drawn.update_xaxes(tickformat="~%").update_yaxes(tickformat="~%")
 
 
@@ -180,8 +196,8 @@ def _network(chosen: Selection) -> Figure:
             x=[place[start][0], 0.4 * place[start][0] + 0.6 * place[end][0], place[end][0]],
             y=[place[start][1], 0.4 * place[start][1] + 0.6 * place[end][1], place[end][1]],
             mode="lines+markers",
-            line={"color": "#b8c2cc", "width": 1},
-            marker={"symbol": "arrow", "angleref": "previous", "size": [0, 10, 0], "opacity": 1},
+            line={"color": "#9aa5b1", "width": 1},
+            marker={"symbol": "arrow", "angleref": "previous", "size": [0, 12, 0], "opacity": 1},
             hoverinfo="skip",
         )
         for start, end in arrows

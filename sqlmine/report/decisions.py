@@ -33,9 +33,10 @@ def decision_map(model: Model, names: Sequence[str]) -> list[Section]:
         flat, voters = _flattened(model, pair)
         guesses, points = _guesses(flat, [0, 1], x, y), _points(model, pair)
         if voters < model.total:
-            caption += f" A sample of {voters:,} training rows votes, drawn evenly by class."
+            caption += f" A sample of {voters:,} training rows votes, the same share of each class."
         drawn_rows = sum(len(each.x) for each in points)
-        caption += f" The marks are {drawn_rows:,} of the {model.total:,} training rows."
+        part = f"{drawn_rows:,} of " if drawn_rows < model.total else ""
+        caption += f" The marks are {part}the {model.total:,} training rows."
     else:
         guesses = _guesses(model, pair, x, y)
         means = zip(*(moments[index].means for index in pair), strict=True)
@@ -43,9 +44,8 @@ def decision_map(model: Model, names: Sequence[str]) -> list[Section]:
         caption += " Naive Bayes keeps no training rows, so the marks are the classes' means."
     if np.isnan(guesses).any():
         caption += " Where it is blank, the window is empty."
-    drawn = figure(
-        [_regions(model, x, y, guesses), *points], *(model.features[i] for i in pair), 540
-    )
+    across, up = (model.features[index] for index in pair)
+    drawn = figure([_regions(model, x, y, guesses), *points], across, up, 540)
     drawn.update_xaxes(showgrid=False, range=[x[0], x[-1]])
     drawn.update_yaxes(showgrid=False, range=[y[0], y[-1]]).update_layout(showlegend=True)
     return [Section("Decision map", caption, drawn, is_wide=True)]
@@ -64,7 +64,7 @@ def by_separation(moments: dict[int, Normal]) -> list[int]:
 def _moments(model: Model) -> dict[int, Normal]:
     """Of the numbers that vary."""
     if isinstance(model, BayesModel):
-        return model.normals
+        return {index: _spanned(each) for index, each in model.normals.items()}
     moments = {}
     for index in (index for index, name in enumerate(model.schema.number_names) if name):
         rows = model.engine.fetch("report/moments", samples=model.parts["samples"], feature=index)
@@ -72,6 +72,12 @@ def _moments(model: Model) -> dict[int, Normal]:
             counts, means, variances, lows, highs = zip(*rows, strict=True)
             moments[index] = Normal([*counts], [*means], [*variances], min(lows), max(highs))
     return {index: each for index, each in moments.items() if not each.is_constant}
+
+
+def _spanned(normal: Normal) -> Normal:
+    """Naive Bayes may keep no extremes, so its range reaches three deviations from each mean."""
+    means, reach = np.array(normal.means), 3 * np.sqrt(normal.variances)
+    return replace(normal, low=min(means - reach), high=max(means + reach))
 
 
 def _axis(model: Model, name: str, moments: dict[int, Normal]) -> int:
@@ -142,7 +148,7 @@ def _points(model: NeighbourModel, pair: list[int]) -> list[Scatter]:
     return [_marks(model, label, each, 8) for label, each in places.items()]
 
 
-def _marks(model: Model, label: int, places: list[tuple[float, ...]], size: int) -> Scatter:
+def _marks(model: Model, label: int, places: Sequence[tuple[float, ...]], size: int) -> Scatter:
     x, y = zip(*places, strict=True)
     look = marker(label, size) | {"line": {"width": 0.7, "color": "white"}}
     return Scatter(x=x, y=y, name=plain(model.classes[label], 44), mode="markers", marker=look)

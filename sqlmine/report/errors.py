@@ -4,7 +4,7 @@ from plotly.graph_objects import Figure, Heatmap, Scatter
 
 from sqlmine.classify.curve import Curve
 from sqlmine.classify.evaluation import Evaluation
-from sqlmine.report.style import INK, colour, figure, marker, named_ticks, plain
+from sqlmine.report.style import INK, LOG_AXIS, colour, figure, marker, named_ticks, plain
 
 _MOST_CLASSES = 30
 
@@ -24,10 +24,12 @@ def error_curve(curve: Curve) -> Figure:
         y=[best["error_rate"]],
         name=f"best: {parameter} = {best[parameter]:g}, {best[curve.family]}",
         mode="markers",
+        cliponaxis=False,
         marker={"symbol": "circle-open", "size": 16, "color": INK, "line": {"width": 2}},
     )
     drawn = figure([*lines, ring], parameter, "leave-one-out error")
-    drawn.update_xaxes(type="log" if parameter == "h" else "linear", minorloglabels="complete")
+    if parameter == "h":
+        drawn.update_xaxes(LOG_AXIS)
     return drawn.update_yaxes(tickformat="~%", hoverformat=".2%", rangemode="tozero")
 
 

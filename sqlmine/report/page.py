@@ -1,6 +1,7 @@
 """A page's parts, and the HTML that holds them."""
 
 import json
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -51,7 +52,9 @@ def shown(value: Any, column: str = "") -> str:
         return ", ".join(printable(str(each)) for each in value)
     if isinstance(value, float):
         if column in _SHARES:
-            return f"{100 * value:.3g}%"
+            return f"{value:.2%}" if value >= 1e-3 else f"{100 * value:.2g}%"
+        if math.isinf(value):
+            return "∞"
         return f"{value:,.2f}" if column in ("lift", "conviction") else f"{value:.4g}"
     if column in ("count", "rows") and isinstance(value, int):
         return f"{value:,}"

@@ -12,6 +12,7 @@ _COLOURS = ["#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#
 _SYMBOLS = ["circle", "square", "diamond", "triangle-up", "cross", "triangle-down", "x"]
 DISTINCT_COLOURS = len(_COLOURS)
 INK = "#1f2933"
+LOG_AXIS = {"type": "log", "dtick": "D2", "minorloglabels": "complete"}
 LIFT_COLOURS = {
     "colorscale": "Viridis",
     "reversescale": True,
@@ -41,11 +42,12 @@ def named_ticks(names: list[Any]) -> dict[str, Any]:
         "tickvals": list(range(len(names))),
         "ticktext": [plain(name, 44) for name in names],
         "showgrid": False,
+        "ticklabelstandoff": 6,
     }
 
 
 def figure(traces: list[Any], x: str = "", y: str = "", height: int = 420) -> Figure:
-    axis = {"automargin": True, "zeroline": False, "gridcolor": "#e9edf1"}
+    axis = {"automargin": True, "zeroline": False, "gridcolor": "#e9edf1", "ticks": ""}
     return Figure(
         traces,
         {
