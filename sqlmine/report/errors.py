@@ -22,7 +22,8 @@ def error_curve(curve: Curve) -> Figure:
     ring = Scatter(
         x=[best[parameter]],
         y=[best["error_rate"]],
-        name=f"best: {parameter} = {best[parameter]:g}, {best[curve.family]}",
+        name=f"best: {parameter} = {best[parameter]:g}",
+        text=best[curve.family],
         mode="markers",
         cliponaxis=False,
         marker={"symbol": "circle-open", "size": 16, "color": INK, "line": {"width": 2}},

@@ -17,6 +17,7 @@ from sqlmine.report.errors import confusion_matrix, error_curve
 from sqlmine.report.page import Page, Section
 from sqlmine.store import Saved, Store
 
+_LARGEST_K = 50
 _SUBJECTS = {"knn": "Nearest neighbours", "parzen": "Parzen windows", "bayes": "Naive Bayes"}
 
 
@@ -58,7 +59,7 @@ def _tuning(model: NeighbourModel) -> Section:
         grid = KnnGrid(weights=weights, decay=method.decay, sample=sample)
     else:
         kernels, sample = Parzen.specs()["kernel"].choices, model.sample_size([Parzen()])
-        ks = None if method.k is None else range(1, min(max(50, method.k), model.total - 2) + 1)
+        ks = None if method.k is None else range(1, min(_LARGEST_K, model.total - 2) + 1)
         grid = ParzenGrid(kernel=kernels, prior=method.prior, k=ks, sample=sample)
     curve = tune(model, grid)
     own = getattr(method, curve.parameter)

@@ -42,12 +42,11 @@ def named_ticks(names: list[Any]) -> dict[str, Any]:
         "tickvals": list(range(len(names))),
         "ticktext": [plain(name, 44) for name in names],
         "showgrid": False,
-        "ticklabelstandoff": 6,
     }
 
 
 def figure(traces: list[Any], x: str = "", y: str = "", height: int = 420) -> Figure:
-    axis = {"automargin": True, "zeroline": False, "gridcolor": "#e9edf1", "ticks": ""}
+    axis = {"automargin": True, "zeroline": False, "gridcolor": "#e9edf1", "ticklabelstandoff": 5}
     return Figure(
         traces,
         {
