@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from sqlmine import display, export
 from sqlmine.engine import Engine
@@ -77,8 +77,7 @@ class Result:
 
     def to_pandas(self) -> "pandas.DataFrame":
         with _needing("pandas"):
-            frame: pandas.DataFrame = self.relation.df()
-            return frame
+            return cast("pandas.DataFrame", self.relation.df())
 
     def to_polars(self) -> "polars.DataFrame":
         with _needing("polars pyarrow"):

@@ -1,12 +1,12 @@
 {# Score rows: log prior + the sum of log likelihoods, for each class. A missing value, an unseen
    category and an unseen word are skipped.
-   In: rows, model, with_logs. Out: number, class, probability, p0, p1, ..., best, and s0, s1, ... if asked. #}
+   In: rows, model, with_logs. Out: number, class, probability, p0, p1, ..., best, skipped (values), and s0, s1, ... if asked. #}
 {% from "bayes/_features.sql" import real %}
 {% from "bayes/_scoring.sql" import highest, looked_up, normal_term, winner, words_of %}
 {% from "classify/_sums.sql" import added %}
 {% set classes = model.log_priors | length %}
 {% set shares = [] %}
-SELECT number, class, 1 / total AS probability, best
+SELECT number, class, 1 / total AS probability, best, skipped
 {% for c in range(classes) %}
   {% set _ = shares.append("e%d" % c) %}
   , e{{ c }} / total AS p{{ c }}{{ ", s%d" % c if with_logs }}
@@ -19,7 +19,10 @@ FROM (
     FROM (
       SELECT *, {{ highest(classes) }} AS best
       FROM (
-        SELECT r.number
+        {% set gaps = [] %}
+        {% for index in model.normals %}{% set _ = gaps.append("(f%d IS NULL)::INTEGER" % index) %}{% endfor %}
+        {% for index in model.tables %}{% set _ = gaps.append("(t%d.l_0 IS NULL)::INTEGER" % index) %}{% endfor %}
+        SELECT r.number, {{ added(gaps) }} AS skipped
         {% for c in range(classes) %}
           {% set terms = [real(model.log_priors[c])] %}
           {% for index, normal in model.normals.items() %}{% set _ = terms.append(normal_term("f%d" % index, normal, c)) %}{% endfor %}

@@ -3,7 +3,8 @@
 import io
 import sys
 
-from sqlmine.cli import managing, mining  # noqa: F401 (importing registers the commands)
+# Importing a module registers its commands.
+from sqlmine.cli import classifying, managing, mining, reporting  # noqa: F401
 from sqlmine.cli.app import app
 from sqlmine.messages import Error, printable_lines, without_passwords
 

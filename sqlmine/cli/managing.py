@@ -4,7 +4,6 @@ from typing import Annotated
 
 import typer
 
-from sqlmine.cli import classifying, reporting  # noqa: F401
 from sqlmine.cli.app import Name, Source, command
 from sqlmine.cli.terminal import emit, opened, say
 from sqlmine.messages import note, quoted

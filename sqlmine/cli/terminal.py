@@ -155,7 +155,7 @@ def _printing() -> Iterator[None]:
 
 def emit(result: "Result", output: OutputOptions) -> None:
     if output.output is None and output.format in (None, "table"):
-        say(result.preview(output.limit).text())
+        say(result.text(output.limit))
         return
     result = result if output.limit is None else result.limit(output.limit)
     if output.output is not None:

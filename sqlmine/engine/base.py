@@ -19,6 +19,9 @@ if TYPE_CHECKING:
 statements = logging.getLogger("sqlmine.sql")
 
 
+BatchFunction = Callable[["DuckEngine", Mapping[str, Any]], Mapping[str, Any]]
+
+
 class DataError(Error):
     """The engine could not parse or convert a value."""
 
@@ -139,6 +142,20 @@ class Engine(ABC):
     @abstractmethod
     def arrays(self, query: str) -> Mapping[str, Any]:
         """Fetch a query's columns as NumPy arrays."""
+
+    @abstractmethod
+    def apply(
+        self, function: BatchFunction, query: str, rows: int, batch: int, columns: Mapping[str, str]
+    ) -> str:
+        """Run a function over batches of a query's rows, which have a `number` below `rows`.
+
+        Returns something to select its outputs from; `columns` gives their names and types.
+        """
+
+    @property
+    @abstractmethod
+    def embedded(self) -> "DuckEngine":
+        """An engine on this machine, for work on rows that were already fetched."""
 
     @abstractmethod
     def local(self, query: str) -> "tuple[DuckEngine, str]":

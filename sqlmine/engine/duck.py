@@ -1,7 +1,7 @@
 """The embedded engine, DuckDB."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,7 +9,7 @@ from typing import Any, Self
 
 import duckdb
 
-from sqlmine.engine.base import DataError, Engine
+from sqlmine.engine.base import BatchFunction, DataError, Engine
 from sqlmine.messages import Error, quoted
 
 # Many SQL clients still embed DuckDB 1.4, which cannot open a newer storage format.
@@ -42,9 +42,6 @@ def translated_errors() -> Iterator[None]:
         if "Query interrupted" in str(error):
             raise KeyboardInterrupt from None
         raise
-
-
-BatchFunction = Callable[["DuckEngine", Mapping[str, Any]], Mapping[str, Any]]
 
 
 def only_reads(sql: str) -> bool:

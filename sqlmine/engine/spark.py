@@ -12,8 +12,8 @@ from typing import Any, Self
 
 import duckdb
 
-from sqlmine.engine.base import DataError, Engine
-from sqlmine.engine.duck import BatchFunction, DuckEngine, translated_errors
+from sqlmine.engine.base import BatchFunction, DataError, Engine
+from sqlmine.engine.duck import DuckEngine, translated_errors
 from sqlmine.messages import Error, without_passwords
 
 _INSTALL = "Spark needs more packages: pip install 'sqlmine[spark]'"
@@ -85,8 +85,6 @@ class SparkEngine(Engine):
     def __init__(self, session: SparkSession) -> None:
         """Work in a caller's session, which is never stopped or reconfigured."""
         super().__init__()
-        # A compiled template holds its constants already quoted, so DuckDB's are of no use here.
-        self._templates.bytecode_cache = None
         self.session = session
         self._owns_session = False
         self._checkpoints: dict[str, DataFrame] = {}
@@ -193,7 +191,6 @@ class SparkEngine(Engine):
 
     @cached_property
     def embedded(self) -> DuckEngine:
-        """An engine on this machine, for work on rows that were already fetched."""
         return DuckEngine(duckdb.connect())
 
     def local(self, query: str) -> tuple[DuckEngine, str]:

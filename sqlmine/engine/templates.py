@@ -22,7 +22,7 @@ def environment(dialect: str) -> Environment:
     )
     # Compiling templates would double the time of a small job, but is only a cost.
     with suppress(OSError, RuntimeError):
-        templates.bytecode_cache = FileSystemBytecodeCache(pattern="sqlmine-%s.cache")
+        templates.bytecode_cache = FileSystemBytecodeCache(pattern=f"sqlmine-{dialect}-%s.cache")
     macros = vars(templates.get_template(f"dialects/{dialect}.sql").module)
     templates.globals.update({name: m for name, m in macros.items() if not name.startswith("_")})
     templates.filters.update(name=macros["quote_name"], text=macros["quote_text"])

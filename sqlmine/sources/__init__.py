@@ -40,8 +40,15 @@ def read(
     on_cluster = is_named and engine.reads_path(str(source))
     paths = files.find(source, store) if is_named and not on_cluster else []
 
+    chosen: list[str] = []
+
+    def choose_now(columns: Collection[str]) -> list[str]:
+        """A reader that can leave columns out asks early, while it still sees them all."""
+        chosen[:] = choose(columns)
+        return chosen
+
     def choose_with_filter(columns: Collection[str]) -> list[str]:
-        wanted = choose(columns)
+        wanted = choose_now(columns)
         return [name for name in columns if name in wanted or _mentions(options.where, name)]
 
     doubts: Mapping[str, tuple[str, str]] = {}
@@ -59,17 +66,17 @@ def read(
         if lines:
             raise Error("--layout lines applies only to text files.")
         if store.can_read(source):
-            relation = store.read(source, options.where, choose)
+            relation = store.read(source, options.where, choose_now)
         else:
             relation = filtered(engine, frames.register(engine, source), options.where)
     columns = engine.columns(f"SELECT * FROM {relation}")
-    chosen = {name: columns[name] for name in choose(columns)}
+    types = {name: columns[name] for name in chosen or choose(columns)}
     is_sql = not paths and isinstance(source, str) and is_query(source)
     inputs = [Path("/dev/stdin") if path == sheets.STANDARD_INPUT else path for path in paths]
     inputs += [Path(source)] if on_cluster else files_named_in(source) if is_sql else []
     # A Spark DataFrame is a query too: it runs again each time that it is read.
     is_lazy = is_sql or type(source).__module__.startswith("pyspark.")
-    return Dataset(relation, chosen, tuple(inputs), is_lazy or options.where is not None, doubts)
+    return Dataset(relation, types, tuple(inputs), is_lazy or options.where is not None, doubts)
 
 
 def _read_files(engine: Engine, *arguments: Any) -> Dataset:

@@ -223,7 +223,7 @@ def filtered(engine: Engine, relation: str, where: str | None) -> str:
     """Apply `--where`, having checked it in ways that cannot abort a caller's transaction."""
     if where is None:
         return relation
-    query = f"SELECT * FROM {relation} WHERE (\n{where}\n)"
+    query = f"SELECT * FROM {relation} WHERE true AND (\n{where}\n)"
     try:
         engine.columns(query)
     except Error as error:

@@ -10,7 +10,7 @@ from sqlmine.classify.bayes.densities import VARIANCE_FLOOR, KernelGrid, Normal
 from sqlmine.classify.bayes.fitting import gather, grids_of
 from sqlmine.classify.model import NUMBER, Model, Schema, Tally
 from sqlmine.classify.samples import Training, refuse_infinite
-from sqlmine.messages import Error
+from sqlmine.messages import Error, counted, note
 from sqlmine.options.classifiers import NaiveBayes
 from sqlmine.result import Result
 from sqlmine.store import Contents, DuckStore, Store
@@ -73,12 +73,12 @@ class BayesModel(Model):
         engine, method, kinds = self.engine, self.method, list(self.schema.features.values())
         grids = grids_of(self.normals, method)
         tables = {index: self._kernel_table(index, grid) for index, grid in grids.items()}
-        if counted := [index for index, kind in enumerate(kinds) if kind != "number"]:
+        if tallied := [index for index, kind in enumerate(kinds) if kind != "number"]:
             context = {"counts": self.parts["counts"], "classes": len(self.classes)}
             table = engine.create(
-                "bayes/likelihoods", features=counted, alpha=method.alpha, **context
+                "bayes/likelihoods", features=tallied, alpha=method.alpha, **context
             )
-            tables |= {i: f"(SELECT * FROM {table} WHERE feature = {i})" for i in counted}
+            tables |= {i: f"(SELECT * FROM {table} WHERE feature = {i})" for i in tallied}
         engine.keep_used_by(*tables.values())
 
         def log_prior(rows: int) -> float:
@@ -99,8 +99,13 @@ class BayesModel(Model):
         engine, terms = self.engine, self.terms
         engine.progress("Scoring")
         scores = engine.create("bayes/scores", rows=rows, model=terms, with_logs=explain)
-        if terms.grids or engine.value(f"SELECT min(best) < -1e100 FROM {scores}"):
+        [(is_absurd, skipped)] = engine.rows(
+            f"SELECT min(best) < -1e100, sum(skipped) FROM {scores}"
+        )
+        if is_absurd or terms.grids:  # a grid would take infinity for its last point
             refuse_infinite(engine, rows, self.schema.number_names)
+        if skipped:
+            note(f"Skipped {counted(skipped, 'value')}, missing or not seen in training.")
         if explain:
             context = {"rows": rows, "scores": scores, "model": terms, "names": self.features}
             scores = engine.create("bayes/explain", **context)

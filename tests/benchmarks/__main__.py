@@ -1,0 +1,36 @@
+"""The benchmark: `python -m tests.benchmarks [SUITE ...]` prints Markdown tables. Linux only."""
+
+import argparse
+import logging
+import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import sqlmine.classify.jobs  # noqa: F401 (imports are not timed)
+from tests.benchmarks import classifiers, processes, rules
+
+SUITES = {
+    "rules": rules.against_pyfim,
+    "peers": rules.against_other_peers,
+    "options": rules.options,
+    "macros": rules.macros,
+    "scale": rules.scale,
+    "knn": classifiers.knn,
+    "parzen": classifiers.parzen,
+    "loo": classifiers.leave_one_out,
+    "bayes": classifiers.bayes,
+    "cli": processes.command_line,
+    "postgres": processes.postgres,
+    "spark": processes.spark,
+}
+
+parser = argparse.ArgumentParser(description=__doc__)
+parser.add_argument("suites", nargs="*", help=f"any of {', '.join(SUITES)}; by default all")
+parser.add_argument("--tables", type=Path, help="a folder that keeps the input tables between runs")
+arguments = parser.parse_args()
+
+logging.getLogger("sqlmine").setLevel(logging.ERROR)
+warnings.simplefilter("ignore")
+with TemporaryDirectory() as scratch:
+    for suite in arguments.suites or SUITES:
+        SUITES[suite](arguments.tables or Path(scratch))

@@ -1,0 +1,105 @@
+"""The benchmark's tables: public data sets if SQLMINE_DATA names them, and seeded generated ones."""
+
+import os
+from pathlib import Path
+
+import duckdb
+import numpy as np
+
+import sqlmine
+
+DATA = Path(os.environ["SQLMINE_DATA"]) if "SQLMINE_DATA" in os.environ else None
+
+PUBLIC_BASKETS = {
+    "groceries": ("groceries.csv", 0.001),
+    "retail": ("retail.dat", 0.0005),
+    "T10I4D100K": ("T10I4D100K.dat", 0.001),
+    "online_retail": ("online_retail.parquet", 0.01),
+    "chess": ("chess.dat", 0.6),
+    "mushroom": ("mushroom.dat", 0.1),
+    "connect": ("connect.dat.gz", 0.9),
+}
+SHOPS = {"shop_1M": 10**6, "shop_5M": 5 * 10**6, "shop_10M": 10**7, "shop_20M": 2 * 10**7}
+SHOPS |= {"shop_100M": 10**8}
+
+PUBLIC_SAMPLES = {
+    "letter": "lettr",
+    "magic": "class",
+    "shuttle": "Class",
+    "covertype_50k": "Target",
+    "skin": "class",
+}
+CLUSTERS = {"clusters_20k_16": (20_000, 16), "clusters_1M_8": (10**6, 8)}
+CLUSTERS |= {"clusters_200k_64": (200_000, 64), "numbers_3M": (3 * 10**6, 20)}
+
+
+def support(name):
+    return PUBLIC_BASKETS[name][1] if name in PUBLIC_BASKETS else 0.001
+
+
+def available(*names):
+    return [name for name in names if DATA or name not in PUBLIC_BASKETS | PUBLIC_SAMPLES]
+
+
+def shop(rows):
+    """Ten lines a basket, of 20,000 skewed products. Four in ten follow the basket's theme."""
+    return f"""
+        SELECT basket, 'product-' || CASE
+          WHEN hash(i, 1) % 10 < 4 THEN 6 * floor(pow(3000, hash(basket) % 100000 / 1e5)) + hash(i, 2) % 6
+          ELSE floor(pow(20000, hash(i, 3) % 1000000 / 1e6)) END::INTEGER AS item
+        FROM (SELECT i, (i // 200 * 20 + hash(i) % 20)::BIGINT AS basket FROM range({rows}) t(i))"""
+
+
+def database(folder, name):
+    """A DuckDB file with the table `lines`, or with `train` and `test`."""
+    path = folder / f"{name}_data.duckdb"
+    if not path.exists():
+        with duckdb.connect(path) as connection:
+            if name in PUBLIC_BASKETS or name in SHOPS:
+                _baskets(connection, name)
+            else:
+                _samples(connection, name)
+    return path
+
+
+def _baskets(connection, name):
+    if name in SHOPS:
+        connection.execute(f"CREATE TABLE lines AS {shop(SHOPS[name])}")
+        return
+    path = DATA / "baskets" / PUBLIC_BASKETS[name][0]
+    if name == "online_retail":
+        path = f"SELECT InvoiceNo AS basket, StockCode AS item FROM '{path}'"
+    with sqlmine.connect(connection) as db:
+        db.load(path, table="lines")
+
+
+def _samples(connection, name):
+    if name in PUBLIC_SAMPLES:
+        frame = duckdb.read_csv(DATA / f"samples/{name}.csv").df()
+        labels = frame.pop(PUBLIC_SAMPLES[name]).factorize(sort=True)[0]
+        source = _standardised(connection, frame.to_numpy(float), labels)
+    elif name in CLUSTERS:
+        rows, width = CLUSTERS[name]
+        chance = np.random.default_rng(0)
+        cluster = chance.integers(40, size=rows)
+        points = chance.normal(0, 2, (40, width))[cluster] + chance.normal(size=(rows, width))
+        source = _standardised(connection, points, cluster % 4)
+    else:
+        value = "(hash(i, {0}) % 7 + hash(i % 4, {0}) % 3)"
+        word = "floor(pow(20000, hash(i, {0}) % 1000000 / 1e6))::INTEGER + i % 4"
+        columns = [f"'v' || {value.format(n)} AS x{n}" for n in range(20)]
+        if name == "messages_3M":
+            words = ", ".join(f"'w' || ({word.format(n)})" for n in range(8))
+            columns = [f"concat_ws(' ', {words}) AS message"]
+        source = f"(SELECT {', '.join(columns)}, i % 4 AS label, i FROM range(3000000) t(i))"
+    for part, share in (("train", "> 0"), ("test", "= 0")):
+        rows = f"SELECT * EXCLUDE (i) FROM {source} WHERE hash(i) % 5 {share}"
+        connection.execute(f"CREATE TABLE {part} AS {rows}")
+
+
+def _standardised(connection, points, labels):
+    order = np.random.default_rng(0).permutation(len(points))
+    scaled = (points - points.mean(axis=0)) / np.where(points.std(axis=0), points.std(axis=0), 1)
+    columns = {f"x{n}": column[order] for n, column in enumerate(scaled.T)}
+    connection.register("points", columns | {"label": labels[order], "i": np.arange(len(order))})
+    return "points"
