@@ -9,7 +9,8 @@ SELECT {{ passed }}, c.label AS {{ added.keys() | first | name }}
 FROM {{ inputs }} i
 JOIN {{ scores }} s ON s.number = i.{{ number }}
 LEFT JOIN {{ classes }} c ON c.class = s.class
-{% if limit is not none %}
-WHERE i.{{ number }} IN (SELECT {{ number }} FROM {{ inputs }} ORDER BY 1 LIMIT {{ limit }})
+{% if limit is not none and serial_has_no_gaps %}
+WHERE i.{{ number }} < {{ limit }}
 {% endif %}
 ORDER BY i.{{ number }}
+{{ "LIMIT " ~ limit if limit is not none }}

@@ -12,6 +12,7 @@
 
 {# A different number for each row, in runs without gaps. #}
 {% set serial_number = "(row_number() OVER () - 1)" %}
+{% set serial_has_no_gaps = true %}
 
 {# For a window whose order does not matter. #}
 {% macro any_order(column) %}{% endmacro %}

@@ -24,6 +24,7 @@
 
 {# A different number for each row: a run without gaps for each partition. #}
 {% set serial_number = "monotonically_increasing_id()" %}
+{% set serial_has_no_gaps = false %}
 
 {# For a window whose order does not matter. #}
 {% macro any_order(column) %} ORDER BY {{ column }}{% endmacro %}

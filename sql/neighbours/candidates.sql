@@ -1,29 +1,12 @@
-{# The distance query: for each group of queries, the cells of training points within its radius.
+{# The distance query: for each group of queries, the districts of training points within its reach.
 
-   Groups, cells and districts (runs of cells) are boxes. No two points are nearer than their boxes
-   are, so a cell left out here holds no neighbour. Districts rule out most cells in bulk.
+   A district is a ball that holds a run of cells. A group is a ball that holds each of its queries
+   with all of that query's neighbours. Where two balls do not meet, no neighbour is lost.
 
-   In: groups, districts, cells (each with low_i and high_i on some axes), categories (for each axis,
-   whether it holds codes), power. Out: grp, cell, distance (reduced). #}
-{% macro box_distance(a, b) -%}
-  {% set terms = [] %}
-  {% for is_category in categories %}
-    {% set gap = "greatest(%s.low_%d - %s.high_%d, %s.low_%d - %s.high_%d, 0)" % (a, loop.index0, b, loop.index0, b, loop.index0, a, loop.index0) %}
-    {% set _ = terms.append("least(" ~ gap ~ ", 1)" if is_category else gap ~ " * " ~ gap if power == 2 else gap) %}
-  {% endfor %}
-  {{- terms | join("\n    + ") if power else "greatest(" ~ terms | join(",\n    ") ~ ")" -}}
+   In: groups, districts (number, radius, and the centre as x0, x1, ...), axes. Out: grp, district. #}
+{% macro balls(table) -%}
+  (SELECT number, radius, array_value({% for axis in range(axes) %}x{{ axis }}{{ ", " if not loop.last }}{% endfor %}) AS centre FROM {{ table }})
 {%- endmacro %}
-SELECT grp, cell, distance
-FROM (
-  SELECT g.grp, c.cell, g.radius,
-    {{ box_distance("g", "c") }} AS distance
-  FROM {{ groups }} g
-  {% if districts %}
-  JOIN {{ districts }} d ON
-    {{ box_distance("g", "d") }} <= g.radius
-  JOIN {{ cells }} c ON c.district = d.district
-  {% else %}
-  CROSS JOIN {{ cells }} c
-  {% endif %}
-)
-WHERE distance <= radius
+SELECT g.number AS grp, d.number AS district
+FROM {{ balls(groups) }} g
+JOIN {{ balls(districts) }} d ON array_distance(g.centre, d.centre) <= g.radius + d.radius

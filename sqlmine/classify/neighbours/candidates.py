@@ -1,65 +1,88 @@
-"""Asks SQL which cells of training points can hold the neighbours of each group of queries."""
+"""Which cells can hold a query's neighbours: SQL picks districts, and each query picks among those.
+
+Everything here is a ball in Euclidean coordinates, slightly enlarged to cover rounding.
+"""
 
 import numpy as np
 
 from sqlmine.classify.neighbours.space import Array
+from sqlmine.classify.neighbours.tiles import rounding_error
 from sqlmine.engine import DuckEngine
 
-_DISTRICT_CELLS = 32
-_FEW_PAIRS = 200_000
+_MOST_DISTRICTS = 512
+_MARGIN = 1e-9
 
 
-class Boxes:
-    """The cells' bounds on some axes. Leaving axes out only makes boxes nearer, which is safe."""
-
-    def __init__(self, coordinates: Array, categories: list[bool], power: int) -> None:
+class Balls:
+    def __init__(self, coordinates: Array) -> None:
         """`coordinates` has the shape (cells, size, axes)."""
-        self._categories = categories
-        self._power = power
-        by_member = coordinates.transpose(1, 0, 2).copy()
-        self._low, self._high = by_member.min(axis=0), by_member.max(axis=0)
+        self._centres, self._radii = _enclosing(coordinates, 0)
+        self._span = max(1, len(coordinates) // _MOST_DISTRICTS)
+        runs = self._centres.reshape(-1, self._span, coordinates.shape[2])
+        self._districts = _table(*_enclosing(runs, self._radii.reshape(-1, self._span)))
+        self._terms: dict[type, Array] = {}
 
-    def near(
-        self, engine: DuckEngine, coordinates: Array, starts: Array, radii: Array
+    def near_groups(
+        self, engine: DuckEngine, coordinates: Array, starts: Array, reaches: Array
     ) -> list[Array]:
-        """For each group, which starts at a row of `coordinates`: its cells, the nearest first."""
-        low, high = (
-            np.minimum.reduceat(coordinates, starts),
-            np.maximum.reduceat(coordinates, starts),
-        )
-        # Centring rounded each coordinate, on both sides.
-        margin = 1e-15 * np.maximum(np.abs(low), np.abs(high))
-        radius = np.maximum.reduceat(radii, starts) * (1 + 1e-12)
-        groups = _table(low - margin, high + margin, grp=np.arange(len(starts)), radius=radius)
-        numbers = np.arange(len(self._low))
-        cells = _table(self._low, self._high, cell=numbers, district=numbers // _DISTRICT_CELLS)
+        """For each group of queries, which starts at a row of `coordinates`, a flag for each district."""
+        sizes = np.diff(starts, append=len(coordinates))
+        centres = np.add.reduceat(coordinates, starts) / sizes[:, None]
+        furthest = np.sqrt(_squares(coordinates - centres.repeat(sizes, axis=0))) + reaches
+        radii = _enlarged(np.maximum.reduceat(furthest, starts), centres)
         with engine.job():
-            districts = None
-            if len(starts) * len(numbers) > _FEW_PAIRS:
-                firsts = numbers[::_DISTRICT_CELLS]
-                bounds = (
-                    np.minimum.reduceat(self._low, firsts),
-                    np.maximum.reduceat(self._high, firsts),
-                )
-                districts = engine.register(_table(*bounds, district=firsts // _DISTRICT_CELLS))
+            tables = engine.register(_table(centres, radii)), engine.register(self._districts)
             query = engine.render(
                 "neighbours/candidates",
-                groups=engine.register(groups),
-                cells=engine.register(cells),
-                districts=districts,
-                categories=self._categories,
-                power=self._power,
+                groups=tables[0],
+                districts=tables[1],
+                axes=centres.shape[1],
             )
             pairs = engine.arrays(query)
-        order = np.argsort(
-            pairs["grp"] + pairs["distance"] / (2 * pairs["distance"].max(initial=0) or 1)
-        )
-        ends = np.bincount(pairs["grp"], minlength=len(starts)).cumsum()
-        return np.split(pairs["cell"][order], ends[:-1])
+        is_near = np.zeros((len(starts), len(self._districts["number"])), bool)
+        is_near[pairs["grp"], pairs["district"]] = True
+        return list(is_near)
+
+    def cells_of(self, districts: Array) -> Array:
+        return np.flatnonzero(districts.repeat(self._span))
+
+    def near_queries(self, cells: Array, coordinates: Array, reaches: Array, dtype: type) -> Array:
+        """Those of the cells that are within some query's reach, the nearest first.
+
+        |c - q|² - (R + r)² is one matrix product, less a bound on its rounding error.
+        """
+        if reaches.max() > np.finfo(dtype).max ** 0.45:
+            return cells
+        error = 2 * rounding_error(coordinates.shape[1], dtype)
+        if dtype not in self._terms:
+            own = _squares(self._centres) * (1 - error) - self._radii**2 * (1 + error)
+            columns = [-2 * self._centres, -2 * self._radii, own, np.ones(len(own))]
+            self._terms[dtype] = np.column_stack(columns).astype(dtype)
+        own = _squares(coordinates) * (1 - error) - reaches**2 * (1 + error + _MARGIN)
+        terms = np.column_stack([coordinates, reaches, np.ones(len(own)), own]).astype(dtype)
+        blocks = np.split(self._terms[dtype].take(cells, axis=0), range(2048, len(cells), 2048))
+        gaps = np.concatenate([(terms @ block.T).min(axis=0) for block in blocks])
+        near = cells[gaps <= np.finfo(dtype).tiny * 1e6]
+        return near[
+            _squares(self._centres.take(near, axis=0) - coordinates[len(own) // 2]).argsort()
+        ]
 
 
-def _table(low: Array, high: Array, **others: Array) -> dict[str, Array]:
-    bounds = {"low": low.T.copy(), "high": high.T.copy()}
-    return others | {
-        f"{end}_{i}": row for end, rows in bounds.items() for i, row in enumerate(rows)
-    }
+def _squares(vectors: Array) -> Array:
+    return np.asarray(np.einsum("...i,...i->...", vectors, vectors))
+
+
+def _enclosing(centres: Array, radii: Array | int) -> tuple[Array, Array]:
+    """A ball round each run of balls."""
+    middles = np.einsum("ijk->ik", centres) / centres.shape[1]
+    furthest = np.sqrt(_squares(centres - middles[:, None])) + radii
+    return middles, _enlarged(furthest.max(axis=1), middles)
+
+
+def _enlarged(radii: Array, centres: Array) -> Array:
+    return np.asarray(radii * (1 + _MARGIN) + 1e-14 * np.sqrt(_squares(centres)))
+
+
+def _table(centres: Array, radii: Array) -> dict[str, Array]:
+    columns = {f"x{axis}": column for axis, column in enumerate(centres.T.copy())}
+    return {"number": np.arange(len(radii)), "radius": radii} | columns

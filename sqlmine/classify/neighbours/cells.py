@@ -12,52 +12,57 @@ _CELL_SIZE = 64
 
 @dataclass(frozen=True)
 class Cells:
-    """The leaves of a balanced tree. All have one size, for which a few points are repeated."""
+    """The leaves of a balanced tree. All have one size, for which a few points are repeated.
+
+    How good the splits are decides only the speed of a search, so rough arithmetic will do.
+    """
 
     members: Array
     """(cells, size): the points' numbers."""
     is_repeat: Array
     splits: list[tuple[Array, Array]]
-    """For each depth, every node's axis and the value that divides it."""
+    """For each depth, every node's direction, and how far along it the node is divided."""
 
     @classmethod
-    def of(cls, coordinates: Array, first_category: int) -> "Cells":
-        """Axes from `first_category` on hold codes, which differ by 1 if they differ at all."""
-        count, width = coordinates.shape
+    def of(cls, coordinates: Array) -> "Cells":
+        count, rough = len(coordinates), _rough(coordinates)
         depth = max(0, math.ceil(math.log2(count / _CELL_SIZE)))
-        padded = np.arange(math.ceil(count / 2**depth) << depth)
-        order = padded % count
+        places = np.arange(math.ceil(count / 2**depth) << depth)
+        order = places % count
         splits = []
         for level in range(depth):
-            nodes = order.reshape(2**level, -1)
+            nodes = rough.take(order.reshape(2**level, -1), axis=0)
             half = nodes.shape[1] // 2
-            sample = coordinates.take(nodes[:, :: max(1, half // 8)].T, axis=0)
-            steps = np.abs(sample - np.roll(sample, len(sample) // 2, axis=0))
-            steps[..., first_category:] = steps[..., first_category:] > 0
-            axes = steps.sum(axis=0).argmax(axis=1)
-            values = coordinates.take(nodes * width + axes[:, None])
-            ranks = values.argpartition(half, axis=1)
+            directions = _longest_directions(nodes[:, :: max(4, half // 64)])
+            along = (nodes @ directions[:, :, None])[..., 0]
+            ranks = along.argpartition(half, axis=1)
             ranks += np.arange(0, len(order), 2 * half)[:, None]
-            splits.append((axes, values.take(ranks[:, half])))
+            splits.append((directions, along.take(ranks[:, half])))
             order = order.take(ranks.ravel())
+        one_place_each = np.empty(count, np.intp)
+        one_place_each[order] = places
         is_repeat = np.ones(len(order), bool)
-        first_place = np.empty(count, np.intp)
-        first_place[order] = padded
-        is_repeat[first_place] = False
+        is_repeat[one_place_each] = False
         return cls(order.reshape(2**depth, -1), is_repeat.reshape(2**depth, -1), splits)
 
     def locate(self, coordinates: Array) -> Array:
         """The cell in which each point would fall."""
-        node = np.zeros(len(coordinates), np.intp)
-        starts = np.arange(len(coordinates)) * coordinates.shape[1]
-        for axes, values in self.splits:
-            node = 2 * node + (coordinates.take(starts + axes[node]) >= values[node])
+        node, rough = np.zeros(len(coordinates), np.intp), _rough(coordinates)
+        for directions, values in self.splits:
+            along = np.einsum("ij,ij->i", rough, directions.take(node, axis=0))
+            node = 2 * node + (along >= values[node])
         return node
 
-    def main_axes(self, most: int) -> Array:
-        """The axes that do most to separate the cells."""
-        if not self.splits:
-            return np.zeros(1, np.intp)
-        shares = [np.full(len(axes), 1 / len(axes)) for axes, _ in self.splits]
-        use = np.bincount(np.concatenate([axes for axes, _ in self.splits]), np.concatenate(shares))
-        return np.sort(np.argsort(-use, kind="stable")[: min(most, np.count_nonzero(use))])
+
+def _rough(coordinates: Array) -> Array:
+    return np.clip(coordinates, -1e15, 1e15, out=np.empty(coordinates.shape, np.float32))
+
+
+def _longest_directions(samples: Array) -> Array:
+    """For each node, roughly the first principal axis of a sample of its points."""
+    centred = samples - samples.mean(axis=1, keepdims=True)
+    directions = (centred[:, :1] - centred[:, -1:]).transpose(0, 2, 1)
+    for _ in range(2):
+        # Signs, not distances, so that an outlier has no more say than any other point.
+        directions = centred.transpose(0, 2, 1) @ np.sign(centred @ directions)
+    return np.asarray(directions[..., 0] / (np.abs(directions).max(axis=1) + 1e-30))

@@ -6,16 +6,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sqlmine.classify.neighbours.candidates import Boxes
+from sqlmine.classify.neighbours.candidates import Balls
 from sqlmine.classify.neighbours.cells import Cells
 from sqlmine.classify.neighbours.space import TOLERANCE, Array, Points, Space
 from sqlmine.classify.neighbours.tiles import Side, Tiles, rounding_error
 
-_BOX_AXES = 12
-_HOME_CELLS = 8
-_GROUP_SIZE = 128
-_TILE_SIZE = 400_000
-_EXACT_PAIRS = 1_000_000  # numbers held at once while measuring exactly
+_MOST_HOME_CELLS = 64
+_MANY_CELLS = 2048
+_TILE_SIZE = 800_000
+_FOLD = 16
+_EXACT_PAIRS = 200_000  # numbers held at once while measuring exactly
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,7 @@ class Queries:
     """Points to search for, sorted so that each group of them lies close together."""
 
     points: Points
+    coordinates: Array
     side: Side
     own: Array | None
     """In leave-one-out, the training point that each query is one row of."""
@@ -41,33 +42,30 @@ class Queries:
         return len(self.points)
 
     def __getitem__(self, rows: slice) -> "Queries":
-        return Queries(
-            self.points[rows], self.side[rows], None if self.own is None else self.own[rows]
-        )
+        own = None if self.own is None else self.own[rows]
+        return Queries(self.points[rows], self.coordinates[rows], self.side[rows], own)
 
 
 class Index:
-    """Distinct training points, in cells."""
+    """Distinct training points, in cells. `rows` says how many training rows each stands for."""
 
     def __init__(self, space: Space, points: Points, rows: Array) -> None:
         self.space = space
         self.points = points
         self.rows = rows
         self._centre = np.median(points.numbers[:: max(1, len(points) // 256)], axis=0)
-        coordinates = self.coordinates(points)
         self._numbers = points.numbers.shape[1]
-        self.cells = Cells.of(coordinates, self._numbers)
-        self.box_axes = self.cells.main_axes(_BOX_AXES)
+        coordinates = self.coordinates(points)
+        self.cells = Cells.of(coordinates)
         self._sorted = coordinates.take(self.cells.members, axis=0)
-        categories = [axis >= self._numbers for axis in self.box_axes]
-        self.boxes = Boxes(self._sorted[..., self.box_axes], categories, space.power)
+        self.balls = Balls(self._sorted)
         self._tiles: dict[type, Tiles] = {}
 
     def coordinates(self, points: Points) -> Array:
-        """Scaled and centred numbers, then codes."""
+        """Scaled and centred numbers, then a 0 or 1 for each category, which never overstates it."""
         centred = points.numbers - self._centre
         centred *= self.space.weights
-        return np.hstack([centred, points.codes]) if points.codes.size else centred
+        return np.hstack([centred, points.codes % 2]) if points.codes.size else centred
 
     def tiles(self, coordinates: Array, *, precise: bool) -> Tiles:
         """Single precision is twice as quick, and serves if it can tell nearby points apart."""
@@ -81,16 +79,18 @@ class Index:
     def groups(self, cells: Array, k: int) -> tuple[Array, list[slice]]:
         """Cut queries, sorted by cell, into groups. Returns their starts, and their home cells."""
         count, size = self.cells.members.shape
-        span = max(_HOME_CELLS, 2 ** math.ceil(math.log2(4 * k / size)))
+        # Small groups rule out more cells, which pays for their number only if cells are many.
+        group = 128 if count > _MANY_CELLS else 256
+        span = max(group // 16, 2 ** math.ceil(math.log2(4 * k / size)))
         # Few queries share more widely, since a tile has a price however small it is.
-        while span < min(count, 8 * _HOME_CELLS) and len(cells) * span < _GROUP_SIZE / 2 * count:
+        while span < min(count, _MOST_HOME_CELLS) and len(cells) * span < group / 2 * count:
             span *= 2
         homes, firsts, sizes = np.unique(cells // span, return_index=True, return_counts=True)
         starts, spans = [], []
         for home, first, queries in zip(
             homes.tolist(), firsts.tolist(), sizes.tolist(), strict=True
         ):
-            pieces = max(1, round(queries / _GROUP_SIZE))
+            pieces = max(1, round(queries / group))
             starts += [first + queries * piece // pieces for piece in range(pieces)]
             spans += [slice(home * span, (home + 1) * span)] * pieces
         return np.array(starts), spans
@@ -109,49 +109,71 @@ class Index:
             np.partition(tile.T.copy(), k - 1)[:, k - 1].astype(float), queries.side
         )
 
-    def nearest(self, tiles: Tiles, queries: Queries, cells: Array, radii: Array, k: int) -> Pairs:
-        """At least the k nearest rows of each query, and all that tie with the k-th."""
-        found = []
-        for block, tile in self._blocks(tiles, queries, cells, _TILE_SIZE):
-            # The nearest cells come first, and narrow the search of the rest.
-            if len(found) & (len(found) - 1) == 0:
-                radii = np.minimum(radii, self.reach(tiles, tile, queries, k))
-                threshold = tiles.threshold(radii)
-            found.append(self._within(tile, threshold, block))
-        query, place, floor = map(np.concatenate, zip(*found, strict=True))
-        if found[1:]:
-            keep = np.flatnonzero(floor <= threshold[query])
-            query, place = query[keep], place[keep]
-        point = self.cells.members.take(place)
+    def nearest(
+        self, tiles: Tiles, queries: Queries, cells: Array, radii: Array, k: int
+    ) -> tuple[Array, Array]:
+        """Queries and points: at least each query's k nearest rows, and all that tie with them."""
+        cells = self._near(tiles, queries, cells, radii)
+        step = self._step(queries, _TILE_SIZE)
+        # The nearest cells come first, and narrow the search of the rest.
+        tile = tiles.tile(cells[:step], queries.side)
+        loose, radii = radii, np.minimum(radii, self.reach(tiles, tile, queries, k))
+        threshold = tiles.threshold(radii)
+        found = [self._few_below(tile, threshold, cells[:step])]
+        rest = cells[step:]
+        if len(rest) > step and radii.max() < 0.7 * loose.max():
+            rest = self._near(tiles, queries, rest, radii)
+        for block in (rest[start : start + step] for start in range(0, len(rest), step)):
+            found.append(self._few_below(tiles.tile(block, queries.side), threshold, block))
+        query, point = map(np.concatenate, zip(*found, strict=True))
+        return query, point
+
+    def measured(self, queries: Queries, query: Array, point: Array) -> Pairs:
         return self._pairs(queries, query, point, self._exact(queries, query, point))
 
     def within(self, tiles: Tiles, queries: Queries, cells: Array, radii: Array) -> Iterator[Pairs]:
         """At least the rows within each query's reduced radius, a bounded block at a time."""
-        threshold = tiles.threshold(radii)
-        for block, tile in self._blocks(tiles, queries, cells, _TILE_SIZE // 4):
-            query, place, reduced = self._within(tile, threshold, block)
-            point = self.cells.members.take(place)
-            error = tiles.error * (queries.side.norms[query] + tiles.norms.take(place))
-            reduced += error
+        cells, threshold = self._near(tiles, queries, cells, radii), tiles.threshold(radii)
+        step = self._step(queries, _TILE_SIZE // 2)
+        for block in (cells[start : start + step] for start in range(0, len(cells), step)):
+            tile = tiles.tile(block, queries.side)
+            entries = np.flatnonzero(tile <= threshold)
+            query, point = self._located(entries, len(queries), block)
+            reduced = tile.take(entries)
+            # A tile's own value serves where its error is far too small to decide a tie.
+            error = (tiles.error * 3 * queries.side.norms)[query]
             unsure = np.flatnonzero(error > reduced * (TOLERANCE / 100))
             reduced[unsure] = self._exact(queries, query[unsure], point[unsure])
             yield self._pairs(queries, query, point, reduced)
 
-    def _blocks(
-        self, tiles: Tiles, queries: Queries, cells: Array, size: int
-    ) -> Iterator[tuple[Array, Array]]:
-        step = max(1, size // max(len(queries), 16) // self.cells.members.shape[1])
-        for start in range(0, len(cells), step):
-            block = cells[start : start + step]
-            yield block, tiles.tile(block, queries.side)
+    def euclidean(self, radii: Array) -> Array:
+        """How far reduced radii can reach in `coordinates`."""
+        if self.space.power == 2:
+            return np.sqrt(radii.clip(min=0))
+        return radii * (1 if self.space.power else self.points.width**0.5)
 
-    def _within(self, tile: Array, threshold: Array, cells: Array) -> tuple[Array, Array, Array]:
-        """The query, the place among all cells' members, and the value of each entry that is low enough."""
-        entries = np.flatnonzero(tile <= threshold)
-        row = entries // tile.shape[1]
-        size = self.cells.members.shape[1]
-        places = (cells[:, None] * size + np.arange(size)).ravel()
-        return entries - row * tile.shape[1], places[row], tile.take(entries)
+    def _near(self, tiles: Tiles, queries: Queries, cells: Array, radii: Array) -> Array:
+        return self.balls.near_queries(
+            cells, queries.coordinates, self.euclidean(radii), tiles.dtype
+        )
+
+    def _step(self, queries: Queries, entries: int) -> int:
+        """How many cells make a tile of about so many entries."""
+        cells = entries // max(len(queries), 16) // self.cells.members.shape[1]
+        return _FOLD * max(1, round(cells / _FOLD))
+
+    def _few_below(self, tile: Array, threshold: Array, cells: Array) -> tuple[Array, Array]:
+        """Where few entries pass, it is quicker to look first at the least of every several."""
+        layers = tile.reshape(math.gcd(len(tile), _FOLD), -1)
+        least = layers.min(axis=0).reshape(-1, len(threshold))
+        spots = np.flatnonzero(least <= threshold)
+        layer, spot = np.nonzero(layers.take(spots, axis=1) <= threshold[spots % len(threshold)])
+        return self._located(layer * layers.shape[1] + spots[spot], len(threshold), cells)
+
+    def _located(self, entries: Array, queries: int, cells: Array) -> tuple[Array, Array]:
+        """The query and the point of each entry of a tile."""
+        row = entries // queries
+        return entries - row * queries, self.cells.members[cells].take(row)
 
     def _exact(self, queries: Queries, query: Array, point: Array) -> Array:
         reduced = np.empty(len(query))

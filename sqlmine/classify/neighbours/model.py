@@ -8,14 +8,13 @@ import numpy as np
 
 from sqlmine.classify.model import Model, Schema, Tally
 from sqlmine.classify.neighbours.space import Array
-from sqlmine.classify.neighbours.voters import NO_CLASS, Setting, Voters
-from sqlmine.classify.samples import LARGEST, Training, refuse_infinite
+from sqlmine.classify.neighbours.voters import NO_CLASS, Setting, Voters, points_of, too_large
+from sqlmine.classify.samples import Training, refuse_infinite
 from sqlmine.messages import Error, counted, note
 from sqlmine.options.classifiers import Parzen
 from sqlmine.store import Store
 
-# A batch of queries holds about this many numbers, and meets at most this many cells.
-_BATCH_NUMBERS, _BATCH_PAIRS = 8_000_000, 4_000_000_000
+_BATCH_NUMBERS = 8_000_000  # held at once for a batch of queries
 
 _SAMPLE_ROWS = 10_000
 _GAUSSIAN_PAIRS = 50_000_000
@@ -31,8 +30,8 @@ class NeighbourModel(Model):
         samples = engine.store(f"SELECT * FROM {training.rows(engine, numbered=True)}", "samples")
         parts = {"classes": training.class_table, "samples": samples}
         model = cls(store, method, Schema(training.label, kinds, ignore_case), parts)
-        model.check_numbers(str(samples))
         model.check_k([method], leaving_one_out=False)
+        _note_gaps(model.voters.gaps)
         return model
 
     @property
@@ -44,17 +43,10 @@ class NeighbourModel(Model):
         engine, samples = self.engine, self.parts["samples"]
         engine.progress("Indexing the training rows")
         columns = engine.arrays(self._points(samples, True))
-        return Voters(columns, self.schema.numbers, self.classes, self.method)
-
-    def check_numbers(self, rows: str) -> int:
-        """Refuse infinity and note gaps. Returns how many rows have no feature at all."""
-        numbers = self.schema.number_names
-        [(blank, gaps, largest)] = self.engine.fetch("neighbours/gaps", rows=rows, numbers=numbers)
-        if largest > LARGEST:
-            refuse_infinite(self.engine, rows, numbers)
-        if gaps:
-            note(f"Used the training mean for {counted(gaps, 'missing number')}.")
-        return int(blank)
+        points = points_of(columns, list(self.schema.numbers.values()))
+        if too_large(points).any():
+            refuse_infinite(engine, samples, self.schema.number_names)
+        return Voters(points, columns, self.schema.numbers, self.classes, self.method)
 
     def check_k(self, settings: Sequence[Setting], *, leaving_one_out: bool) -> None:
         k = max(each.k or 0 for each in settings)
@@ -67,19 +59,22 @@ class NeighbourModel(Model):
             )
 
     def score(self, rows: str, count: int, explain: bool) -> str:
-        engine, voters, blank = self.engine, self.voters, self.check_numbers(rows)
+        engine, voters = self.engine, self.voters
         columns = {"number": "BIGINT", "class": "INTEGER", "probability": "DOUBLE"}
+        columns |= {"gaps": "INTEGER", "is_blank": "BOOLEAN", "is_too_large": "BOOLEAN"}
         columns |= {f"p{number}": "DOUBLE" for number in range(len(self.classes))}
         columns |= {"because": "STRING"} if explain else {}
         predict = partial(voters.predict, setting=self.method, explain=explain)
         scores = engine.apply(
             predict, self._points(rows, False), count, self._batch_rows(1), columns
         )
+        [(gaps, blank, empty, is_too_large)] = engine.fetch("neighbours/faults", scores=scores)
+        if is_too_large:
+            refuse_infinite(engine, rows, self.schema.number_names)
+        _note_gaps(gaps)
         if blank:
             note(f"Predicted NULL for {counted(blank, 'row')} with no feature at all.")
-        if isinstance(self.method, Parzen):
-            empty = engine.value(f"SELECT count(*) FROM {scores} WHERE class = {NO_CLASS}") - blank
-            _note_empty_windows(empty)
+        _note_empty_windows(empty)
         return scores
 
     def leave_one_out(self, sample: int | None = None) -> Tally:
@@ -135,9 +130,13 @@ class NeighbourModel(Model):
         )
 
     def _batch_rows(self, settings: int) -> int:
-        index = self.voters.index
-        numbers = index.points.width + len(self.classes) + 4 * settings
-        return max(1024, min(_BATCH_NUMBERS // numbers, _BATCH_PAIRS // len(index.cells.members)))
+        numbers = self.voters.index.points.width + len(self.classes) + 4 * settings
+        return max(1024, _BATCH_NUMBERS // numbers)
+
+
+def _note_gaps(gaps: int) -> None:
+    if gaps:
+        note(f"Used the training mean for {counted(gaps, 'missing number')}.")
 
 
 def _note_empty_windows(rows: int) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from functools import cache
 from itertools import pairwise
 from typing import Any, TypeVar
@@ -14,6 +15,8 @@ from sqlmine.classify.neighbours.ranking import Ranked
 from sqlmine.classify.neighbours.space import Array, Points
 from sqlmine.classify.neighbours.tiles import Tiles
 from sqlmine.engine import DuckEngine
+
+_RANKED_AT_ONCE = 50  # groups × k
 
 _T = TypeVar("_T")
 _R = TypeVar("_R")
@@ -45,14 +48,22 @@ class Search:
             return index.reach(tiles, tiles.tile(homes[number], group.side), group, k)
 
         radii = np.concatenate(self._map(bound, range(len(groups)), None))
-        cells = self._candidates(starts, radii)
+        districts = self._districts(starts, radii)
 
-        def finish(number: int) -> _R:
-            rows = groups[number]
-            pairs = index.nearest(tiles, queries[rows], cells[number], radii[rows], k)
-            return use(rows, Ranked.of(pairs, k))
+        def finish(numbers: range) -> _R:
+            """Several groups are ranked at once, since each NumPy call has a price."""
+            rows = slice(groups[numbers[0]].start, groups[numbers[-1]].stop)
+            found = []
+            for number in numbers:
+                group, cells = groups[number], index.balls.cells_of(districts[number])
+                query, point = index.nearest(tiles, queries[group], cells, radii[group], k)
+                found.append((query + (group.start - rows.start), point))
+            query, point = map(np.concatenate, zip(*found, strict=True))
+            return use(rows, Ranked.of(index.measured(queries[rows], query, point), k))
 
-        return self._map(finish, range(len(groups)), "Finding neighbours")
+        step = max(1, min(_RANKED_AT_ONCE // k, len(groups) // 6))
+        runs = [range(len(groups))[start : start + step] for start in range(0, len(groups), step)]
+        return self._map(finish, runs, "Finding neighbours")
 
     def within(self, distances: Array, use: Callable[[slice, Iterator[Pairs]], _R]) -> list[_R]:
         """Hand each group's rows within these distances, and perhaps a few more, to `use`."""
@@ -60,42 +71,49 @@ class Search:
         starts, _ = self.index.groups(self._cells, 1)
         groups = self._slices(starts)
         radii = self.index.space.reduced(distances)
-        cells = self._candidates(starts, radii)
+        districts = self._districts(starts, radii)
 
         def finish(number: int) -> _R:
-            rows = groups[number]
-            return use(rows, self.index.within(tiles, queries[rows], cells[number], radii[rows]))
+            rows, cells = groups[number], self.index.balls.cells_of(districts[number])
+            return use(rows, self.index.within(tiles, queries[rows], cells, radii[rows]))
 
         return self._map(finish, range(len(groups)), "Filling windows")
 
     def _prepare(self, *, precise: bool) -> tuple[Tiles, Queries]:
         tiles = self.index.tiles(self._coordinates, precise=precise)
         centred = self._coordinates[:, : self._points.numbers.shape[1]]
-        return tiles, Queries(self._points, tiles.queries(centred, self._points.codes), self.own)
+        side = tiles.queries(centred, self._points.codes)
+        return tiles, Queries(self._points, self._coordinates, side, self.own)
 
     def _slices(self, starts: Array) -> list[slice]:
         return [slice(*ends) for ends in pairwise([*starts.tolist(), len(self.order)])]
 
-    def _candidates(self, starts: Array, radii: Array) -> list[Array]:
-        coordinates = self._coordinates[:, self.index.box_axes]
-        return self.index.boxes.near(self.engine, coordinates, starts, radii)
+    def _districts(self, starts: Array, radii: Array) -> list[Array]:
+        reaches = self.index.euclidean(radii)
+        return self.index.balls.near_groups(self.engine, self._coordinates, starts, reaches)
 
     def _map(self, work: Callable[[_T], _R], tasks: Iterable[_T], step: str | None) -> list[_R]:
-        """A thread for each core, with BLAS held to one thread in each."""
+        """A thread for each core."""
         tasks = list(tasks)
         if len(tasks) == 1:
             return [work(tasks[0])]
         pool = ThreadPoolExecutor(self.engine.threads)
         results = []
         try:
-            with _blas().limit(limits=1, user_api="blas"):
-                for result in pool.map(work, tasks):
-                    results.append(result)
-                    if step:
-                        self.engine.progress(step, len(results), len(tasks))
+            for result in pool.map(work, tasks):
+                results.append(result)
+                if step:
+                    self.engine.progress(step, len(results), len(tasks))
         finally:
             pool.shutdown(cancel_futures=True)
         return results
+
+
+@contextmanager
+def one_blas_thread() -> Iterator[None]:
+    """BLAS's own threads would compete with ours, and go on spinning after even a small product."""
+    with _blas().limit(limits=1, user_api="blas"):
+        yield
 
 
 @cache

@@ -1,13 +1,13 @@
 """Rows as points, and the exact distances between them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from sqlmine.messages import Error
+from sqlmine.messages import Error, quoted
 from sqlmine.options.classifiers import Distances
 
 Array = NDArray[Any]
@@ -43,14 +43,18 @@ class Points:
         for block, mixer in zip(blocks, mixers, strict=False):
             # A whole number keeps its bits high in a float, where products would soon lose them.
             bits = block.astype(np.uint64, copy=False)
-            digest += (bits ^ (bits >> 32)) @ mixer[: block.shape[1]]
+            mixed = bits >> 32
+            mixed ^= bits
+            digest += np.einsum("ij,j->i", mixed, mixer[: block.shape[1]])
         order = digest.argsort()
         digest = digest[order]
         is_new = np.ones(len(self), bool)
         (repeats,) = np.nonzero(digest[1:] == digest[:-1])
+        is_new[repeats + 1] = False  # unless the digests are equal by chance
         later, earlier = order[repeats + 1], order[repeats]
-        differs = [(block.take(later, 0) != block.take(earlier, 0)).any(axis=1) for block in blocks]
-        is_new[repeats + 1] = np.logical_or.reduce(differs)
+        for block in blocks:
+            differs = np.flatnonzero(block.take(later, 0) != block.take(earlier, 0))
+            is_new[repeats[differs // max(block.shape[1], 1)] + 1] = True
         kinds = np.empty(len(self), np.intp)
         kinds[order] = is_new.cumsum() - 1
         return order[is_new], kinds
@@ -67,21 +71,21 @@ class Space:
     the sum of differences to the `power`, or with power 0, the greatest difference.
     """
 
-    def __init__(self, training: Points, settings: Distances, names: Sequence[str]) -> None:
-        """`names` are those of the categories."""
+    def __init__(
+        self, training: Mapping[str, Array], is_number: Mapping[str, bool], settings: Distances
+    ) -> None:
+        names = [name for name in training if not is_number[name]]
         self.is_cosine = settings.metric == "cosine"
         self.power = {"manhattan": 1, "chebyshev": 0}.get(settings.metric, 2)
-        self._vocabularies = [np.unique(column) for column in training.codes.T]
-        columns = [
-            _summary(column, settings.scale) for column in np.asfortranarray(training.numbers).T
-        ]
+        self._vocabularies = [np.unique(training[name].astype(np.uint64)) for name in names]
+        columns = [_summary(training[n], settings.scale) for n in training if is_number[n]]
         self._means, self._origins, self._scales = np.array(columns).reshape(-1, 3).T
         self.weights = self._scales
         if self.is_cosine:
             sizes = [len(known) + 1 for known in self._vocabularies]
             if sum(sizes) > _MOST_COSINE_CATEGORIES:
                 raise Error(
-                    f"For --metric cosine, {names[int(np.argmax(sizes))]!r} has too many "
+                    f"For --metric cosine, {quoted(names[np.argmax(sizes)])} has too many "
                     f"categories ({max(sizes) - 1:,}). Use another metric, or --exclude-column."
                 )
             self.weights = np.ones(len(columns) + sum(sizes) + 1)

@@ -31,11 +31,10 @@ class Tiles:
         self.space = space
         self.dtype = dtype
         self.error = rounding_error(centred.shape[-1], dtype)
-        self.norms = space.norms(centred)
         self._codes = codes
         self._vectors: Array = np.empty((*centred.shape[:2], centred.shape[2] + 2), dtype)
         self._vectors[..., :-2] = centred
-        self._vectors[..., -2] = self._offsets(self.norms)
+        self._vectors[..., -2] = self._offsets(space.norms(centred))
         self._vectors[..., -1] = 1
         self._vectors[is_repeat, -2] = np.finfo(dtype).max / 4
 

@@ -9,8 +9,9 @@ from sqlmine.classify.neighbours import knn
 from sqlmine.classify.neighbours.index import Index, Pairs
 from sqlmine.classify.neighbours.parzen import Windows
 from sqlmine.classify.neighbours.ranking import Ranked
-from sqlmine.classify.neighbours.search import Search
+from sqlmine.classify.neighbours.search import Search, one_blas_thread
 from sqlmine.classify.neighbours.space import TOLERANCE, Array, Points, Space
+from sqlmine.classify.samples import LARGEST
 from sqlmine.engine import DuckEngine
 from sqlmine.options.classifiers import KNN, Parzen
 
@@ -19,6 +20,7 @@ NO_CLASS = -1
 
 _R = TypeVar("_R")
 _MOST_EXPLAINED = 10
+_BLOCK_ROWS = 4096
 
 
 def points_of(columns: Mapping[str, Array], is_number: Sequence[bool]) -> Points:
@@ -26,10 +28,18 @@ def points_of(columns: Mapping[str, Array], is_number: Sequence[bool]) -> Points
 
     def matrix(numeric: bool, dtype: type) -> Array:
         wanted = [columns[f"f{i}"] for i, each in enumerate(is_number) if each == numeric]
-        stacked: Array = np.array(wanted, dtype).reshape(len(wanted), len(columns["number"]))
-        return np.ascontiguousarray(stacked.T)
+        rows: Array = np.empty((len(columns["number"]), len(wanted)), dtype)
+        # Turning columns into rows is quick only while they fit in the cache.
+        for start in range(0, len(rows) if wanted else 0, _BLOCK_ROWS):
+            block = slice(start, start + _BLOCK_ROWS)
+            rows[block] = np.array([column[block] for column in wanted], dtype).T
+        return rows
 
     return Points(matrix(True, np.float64), matrix(False, np.uint64))
+
+
+def too_large(points: Points) -> Array:
+    return (points.numbers > LARGEST) | (points.numbers < -LARGEST)
 
 
 def winners(scores: Array) -> Array:
@@ -42,8 +52,10 @@ def winners(scores: Array) -> Array:
 
 
 class Voters:
+    @one_blas_thread()
     def __init__(
         self,
+        raw: Points,
         columns: Mapping[str, Array],
         features: Mapping[str, bool],
         classes: Sequence[Any],
@@ -52,19 +64,23 @@ class Voters:
         """`features` says of each whether it is a number."""
         self.is_number = list(features.values())
         self.class_names = [str(label) for label in classes]
-        raw, labels = points_of(columns, self.is_number), columns["class"]
+        self.gaps = int(np.count_nonzero(np.isnan(raw.numbers)))
+        labels = columns["class"]
         firsts, kinds = raw.distinct(labels)
-        space = Space(raw, method, [name for name, is_number in features.items() if not is_number])
+        space = Space({name: columns[f"f{i}"] for i, name in enumerate(features)}, features, method)
         self.index = Index(space, space.place(raw[firsts]), np.bincount(kinds))
         self.labels = labels[firsts].astype(np.intp)
         self.class_rows = np.bincount(labels, minlength=len(self.class_names))
         self.source_rows = columns["number"][firsts] + 1
 
+    @one_blas_thread()
     def predict(
         self, engine: DuckEngine, columns: Mapping[str, Array], setting: Setting, explain: bool
     ) -> dict[str, Array]:
         """number, class, probability, p0, p1, ...; NaN where there is no class."""
         raw = points_of(columns, self.is_number)
+        is_too_large, gaps = too_large(raw), np.isnan(raw.numbers)
+        raw.numbers[is_too_large] = 0  # the caller refuses these, and can name them
         firsts, kinds = raw.distinct()
         search = Search(engine, self.index, self.index.space.place(raw[firsts]), None)
         scores = np.concatenate(self._score(search, [setting], lambda _, blocks: next(blocks)[0]))
@@ -76,6 +92,8 @@ class Voters:
         shares = scores.T.take(back, axis=1)
         shares /= np.where(chosen == NO_CLASS, np.nan, shares.sum(axis=0))
         result = {"number": columns["number"], "class": chosen.astype(np.int32)}
+        result["is_blank"], result["gaps"] = columns["is_blank"], gaps.sum(axis=1)
+        result["is_too_large"] = np.full(len(chosen), is_too_large.any())
         result["probability"] = shares[chosen, np.arange(len(chosen))]
         result |= {f"p{number}": column for number, column in enumerate(shares)}
         if explain:
@@ -83,6 +101,7 @@ class Voters:
             result["because"] = np.where(chosen == NO_CLASS, "", reasons)
         return result
 
+    @one_blas_thread()
     def leave_one_out(
         self, engine: DuckEngine, columns: Mapping[str, Array], settings: Sequence[Setting]
     ) -> dict[str, Array]:
@@ -106,6 +125,7 @@ class Voters:
             }
         return {"setting": 0 * actual, "actual": actual, "predicted": predicted[0], "n": tested}
 
+    @one_blas_thread()
     def distances(self, engine: DuckEngine, point: Array, ranks: Array) -> Array:
         """(ranks, points): how far these training points are from their neighbours."""
         search = Search(engine, self.index, self.index.points[point], point)
