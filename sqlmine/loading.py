@@ -69,6 +69,6 @@ def _table_name(source: Any) -> str:
 
 
 def _text_columns(store: Store, table: str, mode: WriteMode) -> list[str]:
-    """What is appended to a text column stays as typed, even if this file has only numbers there."""
+    """What is appended to a text column stays as typed, even if it is all numbers."""
     columns = store.columns(table) if mode == "append" else {}
     return [name for name, kind in columns.items() if is_text(kind)]

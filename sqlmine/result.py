@@ -81,7 +81,7 @@ class Result:
 
     def to_polars(self) -> "polars.DataFrame":
         with _needing("polars pyarrow"):
-            return self.relation.pl()
+            return cast("polars.DataFrame", self.relation.pl())
 
     def to_arrow(self) -> "pyarrow.Table":
         with _needing("pyarrow"):

@@ -54,7 +54,8 @@ class Curve(Result):
             for row in preview.rows
         ]
         table = type(preview)([*preview.columns[:-1], ""], rows, preview.total).text()
-        flags = f"--{self.parameter} {self.best[self.parameter]:g} --{self.family} {self.best[self.family]}"
+        value, variant = self.best[self.parameter], self.best[self.family]
+        flags = f"--{self.parameter} {value:g} --{self.family} {variant}"
         return f"{table}\nBest: {flags}, with {self.best['error_rate']:.1%} wrong"
 
 

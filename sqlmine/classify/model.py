@@ -16,6 +16,7 @@ from sqlmine.options.classifiers import EvaluateOptions, Method, PredictOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.result import Result
 from sqlmine.sources import Dataset, find_column
+from sqlmine.sources.dataset import unused_names
 from sqlmine.store import Contents, Store
 from sqlmine.store.base import WriteMode
 
@@ -150,12 +151,8 @@ class Model(ABC):
         wanted = [("predicted", "class"), ("probability", "probability")]
         wanted += [(f"p_{_as_text(label)}", f"p{n}") for n, label in enumerate(self.classes)]
         wanted += [("because", "because")] if explain else []
-        used, added = set(map(folded, taken)), {}
-        for name, score in wanted:
-            names = (f"{name}_{number}" if number else name for number in range(len(used) + 1))
-            free = next(each for each in names if folded(each) not in used)
-            used.add(folded(free))
-            added[free] = score
+        names, columns = zip(*wanted, strict=True)
+        added = dict(zip(unused_names(names, taken), columns, strict=True))
         context = {"inputs": inputs, "passed": passed, "scores": scores, "number": NUMBER}
         classes = classes or self.parts["classes"]
         return self.engine.render(

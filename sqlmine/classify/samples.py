@@ -1,5 +1,6 @@
 """Labelled and unlabelled rows, as the classifiers read them: features f0, f1, ... by name."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -148,6 +149,6 @@ def refuse_infinite(engine: Engine, rows: object, names: Sequence[str | None]) -
         query = f"SELECT f{index} FROM {rows} WHERE abs(f{index}) > {LARGEST} LIMIT 1"
         for (value,) in engine.rows(query) if name else []:
             raise Error(
-                f"Column {quoted(name)} holds {'infinity' if abs(value) == float('inf') else value}, "
+                f"Column {quoted(name)} holds {'infinity' if math.isinf(value) else value}, "
                 "which is too large to compute with. Correct it, or leave it out with --where."
             )

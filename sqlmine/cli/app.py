@@ -7,13 +7,23 @@ from fractions import Fraction
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from sqlmine.options import Options, Spec
+
+_ORDER = "demo load rules itemsets recommend fit predict tune evaluate report sql list show install"
+
+
+class _InOrderOfUse(TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        return list(dict.fromkeys([*_ORDER.split(), *self.commands]))
+
 
 # Plain help text: importing rich for it would treble the time of `--help`.
 app = typer.Typer(
     help="Association rules and classifiers, computed in SQL where the data is. "
     "Start with: sqlmine demo",
+    cls=_InOrderOfUse,
     no_args_is_help=True,
     add_completion=False,
     rich_markup_mode=None,

@@ -28,8 +28,8 @@ app.add_typer(tune, name="tune")
 def _add_fit(kind: type[Method], example: str) -> None:
     def run(
         source: Source,
-        options: FitOptions,
         method: kind,  # type: ignore[valid-type]
+        options: FitOptions,
         output: OutputOptions,
         session: SessionOptions,
     ) -> None:
@@ -45,8 +45,8 @@ def _add_fit(kind: type[Method], example: str) -> None:
 def _add_tune(kind: type[Method], grid_kind: type[KnnGrid | ParzenGrid], example: str) -> None:
     def run(
         source: Source,
-        options: TrainingOptions,
         grid: grid_kind,  # type: ignore[valid-type]
+        options: TrainingOptions,
         output: OutputOptions,
         session: SessionOptions,
     ) -> None:
@@ -94,7 +94,7 @@ def evaluate(
     output: OutputOptions,
     session: SessionOptions,
 ) -> None:
-    """Test a saved model on labelled rows, or without them by leave-one-out.
+    """Test a saved model, on labelled rows or by leave-one-out.
 
     \b
     Example:

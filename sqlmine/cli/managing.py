@@ -21,7 +21,7 @@ Try next:
 
 @command()
 def demo(session: SessionOptions) -> None:
-    """Load the sample tables `orders` and `iris`, mine one and classify the other.
+    """Load two sample tables, mine one and classify the other.
 
     \b
     Example:
@@ -71,7 +71,7 @@ def install(
         bool, typer.Option("--print", help="Print the macros as a script instead.")
     ] = False,
 ) -> None:
-    """Add the SQL macros, so that any DuckDB client can mine without Python.
+    """Add the macros that let any DuckDB client mine.
 
     \b
     Example:

@@ -43,7 +43,7 @@ def recommend(
     output: OutputOptions,
     session: SessionOptions,
 ) -> None:
-    """Recommend the next items for one basket, or for every basket of a source.
+    """Recommend the next items, for one basket or for many.
 
     \b
     Example:

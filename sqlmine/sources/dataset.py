@@ -1,8 +1,9 @@
 """A source that the engine can select from, and how its columns are found by name."""
 
 import re
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
 
 from sqlmine.messages import Error, folded, listed, quoted, suggestion
@@ -44,11 +45,18 @@ def looks_like_data(header: Collection[str]) -> bool:
     return any(re.fullmatch(r"-?[\d.,]+", name) for name in header)
 
 
-def unused_name(name: str, taken: Collection[str]) -> str:
-    """`name`, with a numeric suffix if it is taken."""
+def unused_names(names: Iterable[str], taken: Collection[str]) -> Iterator[str]:
+    """Each name, with a numeric suffix if it is taken, or was given to an earlier one."""
     used = set(map(folded, taken))
-    candidates = (f"{name}_{number}" if number else name for number in range(len(used) + 1))
-    return next(each for each in candidates if folded(each) not in used)
+    for name in names:
+        candidates = (f"{name}_{number}" if number else name for number in count())
+        free = next(each for each in candidates if folded(each) not in used)
+        used.add(folded(free))
+        yield free
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    return next(unused_names([name], taken))
 
 
 def is_whole(kind: str) -> bool:

@@ -1,4 +1,4 @@
-"""Association rules against PyFIM, rusket, mlxtend and efficient-apriori; options, macros, scale."""
+"""Rules against PyFIM, rusket, mlxtend and efficient-apriori; options, macros, scale."""
 
 from functools import partial
 

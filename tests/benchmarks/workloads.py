@@ -1,4 +1,4 @@
-"""The benchmark's tables: public data sets if SQLMINE_DATA names them, and seeded generated ones."""
+"""The benchmark's tables: public data sets if SQLMINE_DATA names them, and seeded ones."""
 
 import os
 from pathlib import Path
@@ -45,7 +45,8 @@ def shop(rows):
     """Ten lines a basket, of 20,000 skewed products. Four in ten follow the basket's theme."""
     return f"""
         SELECT basket, 'product-' || CASE
-          WHEN hash(i, 1) % 10 < 4 THEN 6 * floor(pow(3000, hash(basket) % 100000 / 1e5)) + hash(i, 2) % 6
+          WHEN hash(i, 1) % 10 < 4
+          THEN 6 * floor(pow(3000, hash(basket) % 100000 / 1e5)) + hash(i, 2) % 6
           ELSE floor(pow(20000, hash(i, 3) % 1000000 / 1e6)) END::INTEGER AS item
         FROM (SELECT i, (i // 200 * 20 + hash(i) % 20)::BIGINT AS basket FROM range({rows}) t(i))"""
 

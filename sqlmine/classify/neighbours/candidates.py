@@ -25,7 +25,7 @@ class Balls:
     def near_groups(
         self, engine: DuckEngine, coordinates: Array, starts: Array, reaches: Array
     ) -> list[Array]:
-        """For each group of queries, which starts at a row of `coordinates`, a flag for each district."""
+        """For each group of queries, given by its first row, a flag for each district."""
         sizes = np.diff(starts, append=len(coordinates))
         centres = np.add.reduceat(coordinates, starts) / sizes[:, None]
         furthest = np.sqrt(_squares(coordinates - centres.repeat(sizes, axis=0))) + reaches
@@ -59,13 +59,12 @@ class Balls:
             columns = [-2 * self._centres, -2 * self._radii, own, np.ones(len(own))]
             self._terms[dtype] = np.column_stack(columns).astype(dtype)
         own = _squares(coordinates) * (1 - error) - reaches**2 * (1 + error + _MARGIN)
-        terms = np.column_stack([coordinates, reaches, np.ones(len(own)), own]).astype(dtype)
+        terms: Array = np.column_stack([coordinates, reaches, np.ones(len(own)), own]).astype(dtype)
         blocks = np.split(self._terms[dtype].take(cells, axis=0), range(2048, len(cells), 2048))
         gaps = np.concatenate([(terms @ block.T).min(axis=0) for block in blocks])
         near = cells[gaps <= np.finfo(dtype).tiny * 1e6]
-        return near[
-            _squares(self._centres.take(near, axis=0) - coordinates[len(own) // 2]).argsort()
-        ]
+        offsets = self._centres.take(near, axis=0) - coordinates[len(own) // 2]
+        return np.take(near, _squares(offsets).argsort())
 
 
 def _squares(vectors: Array) -> Array:

@@ -62,7 +62,7 @@ class Index:
         self._tiles: dict[type, Tiles] = {}
 
     def coordinates(self, points: Points) -> Array:
-        """Scaled and centred numbers, then a 0 or 1 for each category, which never overstates it."""
+        """Scaled, centred numbers, then a 0 or 1 for each category, which never overstates it."""
         centred = points.numbers - self._centre
         centred *= self.space.weights
         return np.hstack([centred, points.codes % 2]) if points.codes.size else centred
@@ -149,8 +149,8 @@ class Index:
     def euclidean(self, radii: Array) -> Array:
         """How far reduced radii can reach in `coordinates`."""
         if self.space.power == 2:
-            return np.sqrt(radii.clip(min=0))
-        return radii * (1 if self.space.power else self.points.width**0.5)
+            return np.asarray(np.sqrt(radii.clip(min=0)))
+        return np.asarray(radii * (1 if self.space.power else self.points.width**0.5))
 
     def _near(self, tiles: Tiles, queries: Queries, cells: Array, radii: Array) -> Array:
         return self.balls.near_queries(

@@ -1,7 +1,7 @@
 """The votes of the k nearest rows."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 import numpy as np
 
@@ -14,7 +14,7 @@ _MOST_SCORES = 2_000_000
 
 
 def scores(near: Ranked, labels: Array, classes: int, settings: Sequence[KNN]) -> Iterator[Array]:
-    """Blocks of (settings, queries, classes). Settings of one weighting are adjacent, by rising k."""
+    """Blocks of (settings, queries, classes). Each weighting's settings come by rising k."""
     step = max(1, _MOST_SCORES // (len(near.nearest) * classes))
     for (weights, decay), same in groupby(settings, lambda each: (each.weights, each.decay)):
         ks = np.array([each.k for each in same])
@@ -45,7 +45,7 @@ def _votes(
         slot, share[pair] * (up_to[ends] - up_to[starts]), len(ks) * queries * classes
     )
     totals = votes.reshape(len(ks), queries, classes)
-    for earlier, later in zip(totals, totals[1:], strict=False):
+    for earlier, later in pairwise(totals):
         later += earlier
     return totals
 

@@ -10,7 +10,7 @@ from sqlmine.classify.neighbours.space import TOLERANCE, Array
 
 @dataclass(frozen=True)
 class Ranked(Pairs):
-    """Sorted by query, then distance. A point and its ties take the ranks `ahead` + 1 to `through`."""
+    """Sorted by query, then distance. Tied points take the ranks `ahead` + 1 to `through`."""
 
     ahead: Array
     through: Array

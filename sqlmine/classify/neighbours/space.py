@@ -34,7 +34,7 @@ class Points:
         return Points(self.numbers.take(rows, axis=0), self.codes.take(rows, axis=0))
 
     def distinct(self, *others: Array) -> tuple[Array, Array]:
-        """The first row of each kind, in an order that the values alone decide, and each row's kind."""
+        """One row of each kind, in an order that the values alone decide; and each row's kind."""
         mixers = (
             np.random.default_rng(0).integers(2**63, size=(3, self.width + 1), dtype=np.uint64) | 1
         )
@@ -91,7 +91,7 @@ class Space:
             self.weights = np.ones(len(columns) + sum(sizes) + 1)
 
     def place(self, raw: Points) -> Points:
-        """Fill gaps and number categories. Numbers stay unscaled, so that differences stay exact."""
+        """Fill gaps and number categories. Numbers stay unscaled, to keep differences exact."""
         gaps = np.isnan(raw.numbers)
         numbers = np.where(gaps, self._means, raw.numbers) if gaps.any() else raw.numbers
         largest = max(map(len, self._vocabularies), default=0)
@@ -117,8 +117,10 @@ class Space:
     def combined(self, reduced: Array, mismatches: Array) -> Array:
         """Add categories, in place: each that differs is a difference of 1."""
         if self.power:
-            return np.add(reduced, mismatches, out=reduced)
-        return np.maximum(reduced, mismatches > 0, out=reduced)
+            reduced += mismatches
+        else:
+            np.maximum(reduced, mismatches > 0, out=reduced)
+        return reduced
 
     def distances(self, reduced: Array) -> Array:
         if self.is_cosine:
@@ -128,8 +130,8 @@ class Space:
 
     def reduced(self, distances: Array) -> Array:
         if self.is_cosine:
-            return 2 * distances + 1e-26
-        return distances**2 if self.power == 2 else distances
+            return np.asarray(2 * distances + 1e-26)
+        return distances * distances if self.power == 2 else distances
 
     def _directions(self, numbers: Array, codes: Array) -> Points:
         """Unit vectors, between which the squared distance is twice the cosine distance."""

@@ -1,4 +1,4 @@
-"""Training rows in memory, voting on batches of queries. It holds no connection, so it can travel."""
+"""Training rows in memory, voting on batches of queries. With no connection, they can travel."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
@@ -168,9 +168,10 @@ class Voters:
             voters: list[list[str]] = [[] for _ in near.nearest]
             for pair in np.flatnonzero(near.distance <= limit):
                 point, copies = near.point[pair], near.rows[pair]
+                others = f" and {copies - 1} like it" if copies > 1 else ""
                 voters[near.query[pair]].append(
-                    f"row {self.source_rows[point]}{f' and {copies - 1} like it' if copies > 1 else ''}"
-                    f": {self.class_names[self.labels[point]]} at {near.distance[pair]:.3g}"
+                    f"row {self.source_rows[point]}{others}: "
+                    f"{self.class_names[self.labels[point]]} at {near.distance[pair]:.3g}"
                 )
             return ["; ".join(each[:_MOST_EXPLAINED]) for each in voters]
 
