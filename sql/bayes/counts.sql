@@ -1,4 +1,4 @@
-{# How often each value or word occurs in each class. In: rows, kinds (index: kind), grids.
+{# How often each value or word occurs in each class. In: rows (gives those of one feature), kinds (index: kind), grids.
    Out: feature, value, class, n. #}
 {% from "bayes/_features.sql" import counted_value, words %}
 SELECT * FROM (
@@ -7,7 +7,7 @@ SELECT * FROM (
   SELECT {{ index }} AS feature, value, class, count(*) AS n
   FROM (
     SELECT class, {{ explode(words("f" ~ index)) if kind == "text" else counted_value(index, kind, grids.get(index)) }} AS value
-    FROM {{ rows }}
+    FROM {{ rows(index) }}
   )
   GROUP BY value, class
 {% else %}

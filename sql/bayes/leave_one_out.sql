@@ -1,98 +1,67 @@
 {# Predict each training row from all the others, with no refit: the row is subtracted from its
    class's sums, and from the sums that set the least variance. A value or word that only this row
    has is unseen.
-   In: rows (number, class, features), model. Out: true class, predicted class, rows. #}
+   In: rows (number, class, features), model, moments. Out: true class, predicted class, rows. #}
+{% from "bayes/_evidence.sql" import log_normal, log_share, number_lines, value_lines, words_of %}
 {% from "bayes/_features.sql" import real %}
-{% from "bayes/_scoring.sql" import highest, log_normal, log_share, looked_up, normal_term, winner, words_of %}
-{% from "classify/_sums.sql" import added %}
+{% from "bayes/_scoring.sql" import highest, winner %}
 {% set classes = model.log_priors | length %}
 
-{% macro of_class(values) -%}
-  {% set numbers = [] %}
-  {% for value in values %}{% set _ = numbers.append(real(value)) %}{% endfor %}
-  {{- element(list(numbers), "r.class + 1") -}}
+{# The mean and the variance of n values, once `value` is taken out. #}
+{% macro mean_without(n, mean) %}({{ mean }} - (value - {{ mean }}) / nullif({{ n }} - 1, 0)){% endmacro %}
+{% macro variance_without(n, mean, variance) -%}
+  ({{ n }} * ({{ variance }} - (value - {{ mean }}) * (value - {{ mean }}) / nullif({{ n }} - 1, 0)) / nullif({{ n }} - 1, 0))
 {%- endmacro %}
 
-{# The mean and the variance of n values, once x is taken out. #}
-{% macro mean_without(x, n, mean) %}({{ mean }} - ({{ x }} - {{ mean }}) / nullif({{ n }} - 1, 0)){% endmacro %}
-{% macro variance_without(x, n, mean, variance) -%}
-  ({{ n }} * ({{ variance }} - ({{ x }} - {{ mean }}) * ({{ x }} - {{ mean }}) / nullif({{ n }} - 1, 0)) / nullif({{ n }} - 1, 0))
-{%- endmacro %}
-
-WITH numbered AS (SELECT * FROM {{ rows }}),
-{# A spread of NULL means that the other rows hold one value, and the feature is skipped. #}
-spreads AS (
-  SELECT r.*
-  {% for index, normal in model.normals.items() %}
-    {% set x, n, mean = "f%d" % index, real(normal.total), real(normal.mean) %}
-    {% set spread = variance_without(x, n, mean, real(normal.variance)) %}
-    , CASE WHEN {{ spread }} > {{ real(normal.variance * 1e-12) }} THEN {{ spread }} END AS spread_{{ index }}
-    , {{ mean_without(x, n, mean) }} AS centre_{{ index }}
-    , {{ of_class(normal.counts) }} AS n_{{ index }}, {{ of_class(normal.means) }} AS mean_{{ index }}
-    , {{ of_class(normal.raw_variances) }} AS variance_{{ index }}
-  {% endfor %}
-  FROM numbered r
-),
-{% for index, table in model.texts.items() %}
-words_{{ index }} AS (
-  SELECT w.number, w.class AS own, w.times, t.*,
-         t.kinds - sum(CASE WHEN t.seen = w.times THEN 1 ELSE 0 END) OVER (PARTITION BY w.number) AS vocabulary,
-         sum(w.times) OVER (PARTITION BY w.number) AS length
-  FROM (SELECT number, class, value, count(*) AS times FROM {{ words_of("numbered", index, "number, class") }} GROUP BY ALL) w
-  JOIN {{ table }} t ON t.value = w.value
-),
-{% endfor %}
-scored AS (
-  SELECT r.class AS actual
-  {% set own = [of_class(model.own_log_priors)] %}
-  {% for index in model.normals %}
-    {% set x, n, mean, spread = "f%d" % index, "r.n_%d" % index, "mean_%d" % index, "spread_%d" % index %}
-    {% set variance = "greatest(%s, %s * %s)" % (variance_without(x, n, mean, "variance_%d" % index), spread, real(model.floor)) %}
-    {% set _ = own.append("CASE WHEN %s IS NULL THEN 0 WHEN %s > 1 THEN %s ELSE %s END" % (
-         spread, n, log_normal(x, mean_without(x, n, mean), variance), log_normal(x, "centre_%d" % index, spread))) %}
-  {% endfor %}
-    , {{ added(own) }} AS own
-  {% for c in range(classes) %}
-    {% set others, shared = [real(model.log_priors[c])], [] %}
-    {% for index, normal in model.normals.items() %}
-      {% set x, spread = "f%d" % index, "spread_%d" % index %}
-      {% if not normal.counts[c] %}
-        {% set term = log_normal(x, "centre_%d" % index, spread) %}
-      {% elif normal.raw_variances[c] < 2 * model.floor * normal.variance %}
-        {% set term = log_normal(x, real(normal.means[c]), "greatest(%s, %s * %s)" % (real(normal.raw_variances[c]), spread, real(model.floor))) %}
-      {% else %}
-        {% set term = normal_term(x, normal, c) %}
-      {% endif %}
-      {% set _ = others.append("CASE WHEN %s IS NULL THEN 0 ELSE %s END" % (spread, term)) %}
-    {% endfor %}
-    {% for index in model.tables %}
-      {% set _ = shared.append("CASE WHEN coalesce(t{0}.seen, 0) < 2 THEN 0 WHEN r.class = {1} THEN t{0}.own_{1} ELSE t{0}.l_{1} END".format(index, c)) %}
-    {% endfor %}
-    {% for index in model.texts %}{% set _ = shared.append("coalesce(t%d.l_%d, 0)" % (index, c)) %}{% endfor %}
-    , {{ added(others) }} AS other_{{ c }}, {{ added(shared) }} AS shared_{{ c }}
-  {% endfor %}
-  FROM spreads r
-  {{ looked_up(model) }}
+{# Lines of number, class, own (the log likelihood in that class), and l_c for the other classes. #}
+WITH evidence AS (
+  SELECT number, class, 0e0 AS own{% for c in range(classes) %}, 0e0 AS l_{{ c }}{% endfor %} FROM {{ rows }}
+  {% if model.normals %}
+  UNION ALL
+  SELECT number, class, {{ log_normal("own_mean", "own_variance", model.floor) }}
+    {% for c in range(classes) %}, {{ log_normal("mean_%d" % c, "variance_%d" % c, model.floor) }}{% endfor %}
+  FROM (
+    SELECT v.* {{ without(["centre", "spread"]) }}, v.spread AS whole_spread,
+           {{ mean_without("total", "centre") }} AS centre, {{ variance_without("total", "centre", "spread") }} AS spread,
+           {{ mean_without("n", "mean") }} AS own_mean, {{ variance_without("n", "mean", "variance") }} AS own_variance
+    FROM {{ number_lines(rows, "number, class", model) }} v
+    JOIN {{ moments }} m ON m.feature = v.feature AND m.class = v.class
+  )
+  {# Otherwise the other rows hold one value, and the feature is skipped. #}
+  WHERE spread > whole_spread * 1e-12
+  {% endif %}
+  {% if model.counted %}
+  UNION ALL
+  SELECT number, class, CASE class {% for c in range(classes) %}WHEN {{ c }} THEN own_{{ c }} {% endfor %}END
+    {% for c in range(classes) %}, l_{{ c }}{% endfor %}
+  FROM {{ value_lines(rows, "number, class", model) }}
+  WHERE seen > 1
+  {% endif %}
   {% for index in model.texts %}
-  LEFT JOIN (
-    SELECT number
-    {% for c in range(classes) %}
-      {% set is_own = "(own = %d)::INTEGER" % c %}
-      , sum(times * {{ log_share("n_%d - times * %s" % (c, is_own), "total_%d - length * %s" % (c, is_own), "vocabulary", model.alpha) }}) AS l_{{ c }}
-    {% endfor %}
-    FROM words_{{ index }}
-    WHERE seen > times
-    GROUP BY number
-  ) t{{ index }} ON t{{ index }}.number = r.number
+  UNION ALL
+  SELECT number, class, times * {{ log_share("own_n - times", "own_total - length", "vocabulary", model.alpha) }}
+    {% for c in range(classes) %}, times * {{ log_share("n_%d" % c, "total_%d" % c, "vocabulary", model.alpha) }}{% endfor %}
+  FROM (
+    SELECT w.number, w.class, w.times, t.*,
+           {% for figure in ("n", "total") %}
+           CASE w.class {% for c in range(classes) %}WHEN {{ c }} THEN {{ figure }}_{{ c }} {% endfor %}END AS own_{{ figure }},
+           {% endfor %}
+           t.kinds - sum(CASE WHEN t.seen = w.times THEN 1 ELSE 0 END) OVER (PARTITION BY w.number) AS vocabulary,
+           sum(w.times) OVER (PARTITION BY w.number) AS length
+    FROM (SELECT number, class, value, count(*) AS times FROM {{ words_of(rows, "number, class", index) }} GROUP BY ALL) w
+    JOIN {{ model.tables.words }} t ON t.feature = {{ index }} AND t.value = w.value
+  )
+  WHERE seen > times
   {% endfor %}
+),
+scored AS (
+  SELECT class AS actual
+  {% for c in range(classes) %}
+    , CASE WHEN class = {{ c }} THEN {{ real(model.own_log_priors[c]) }} + sum(own) ELSE {{ real(model.log_priors[c]) }} + sum(l_{{ c }}) END AS s{{ c }}
+  {% endfor %}
+  FROM evidence
+  GROUP BY number, class
 )
 SELECT actual, {{ winner(classes) }} AS predicted, count(*) AS n
-FROM (
-  SELECT *, {{ highest(classes) }} AS best
-  FROM (
-    SELECT actual{% for c in range(classes) %}, CASE WHEN actual = {{ c }} THEN own ELSE other_{{ c }} END + shared_{{ c }} AS s{{ c }}{% endfor %}
-
-    FROM scored
-  )
-)
+FROM (SELECT *, {{ highest(classes) }} AS best FROM scored)
 GROUP BY 1, 2

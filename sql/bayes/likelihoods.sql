@@ -2,7 +2,7 @@
    In: counts, features (indexes), classes (how many), alpha.
    Out: feature, value, seen (in all classes), kinds (of value), and for each class c:
    n_c, total_c, l_c, and own_c, which is l_c with one row of this value taken out of the class. #}
-{% from "bayes/_scoring.sql" import log_share %}
+{% from "bayes/_evidence.sql" import log_share %}
 SELECT *
 {% for c in range(classes) %}
   , {{ log_share("n_%d" % c, "total_%d" % c, "kinds", alpha) }} AS l_{{ c }}

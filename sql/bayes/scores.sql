@@ -1,10 +1,14 @@
 {# Score rows: log prior + the sum of log likelihoods, for each class. A missing value, an unseen
    category and an unseen word are skipped.
    In: rows, model, with_logs. Out: number, class, probability, p0, p1, ..., best, skipped (values), and s0, s1, ... if asked. #}
+{% from "bayes/_evidence.sql" import evidence %}
 {% from "bayes/_features.sql" import real %}
-{% from "bayes/_scoring.sql" import highest, looked_up, normal_term, winner, words_of %}
+{% from "bayes/_scoring.sql" import highest, winner %}
 {% from "classify/_sums.sql" import added %}
 {% set classes = model.log_priors | length %}
+{# A few normals are several times quicker written out than as lines of evidence. #}
+{% set inline = model.normals if (model.normals | length) * classes <= 200 else {} %}
+{% set has_lines = model.counted or model.texts or (model.normals and not inline) %}
 {% set shares = [] %}
 SELECT number, class, 1 / total AS probability, best, skipped
 {% for c in range(classes) %}
@@ -19,26 +23,26 @@ FROM (
     FROM (
       SELECT *, {{ highest(classes) }} AS best
       FROM (
-        {% set gaps = [] %}
-        {% for index in model.normals %}{% set _ = gaps.append("(f%d IS NULL)::INTEGER" % index) %}{% endfor %}
-        {% for index in model.tables %}{% set _ = gaps.append("(t%d.l_0 IS NULL)::INTEGER" % index) %}{% endfor %}
-        SELECT r.number, {{ added(gaps) }} AS skipped
+        {% set used = ["coalesce(e.used, 0)"] if has_lines else [] %}
+        {% for index in inline %}{% set _ = used.append("(f%d IS NOT NULL)::INTEGER" % index) %}{% endfor %}
+        SELECT r.number, {{ model.normals | length + model.counted | length }} - {{ added(used) }} AS skipped
         {% for c in range(classes) %}
-          {% set terms = [real(model.log_priors[c])] %}
-          {% for index, normal in model.normals.items() %}{% set _ = terms.append(normal_term("f%d" % index, normal, c)) %}{% endfor %}
-          {% for index in (model.tables | list) + (model.texts | list) %}{% set _ = terms.append("coalesce(t%d.l_%d, 0)" % (index, c)) %}{% endfor %}
+          {% set terms = [real(model.log_priors[c])] + (["coalesce(e.l_%d, 0)" % c] if has_lines else []) %}
+          {% for index, normal in inline.items() %}
+            {% set gap = "(f%d - %s)" % (index, real(normal.means[c])) %}
+            {% set _ = terms.append("coalesce(%s - %s * %s * %s, 0)" % (real(normal.log_peaks[c]), gap, gap, real(0.5 / normal.variances[c]))) %}
+          {% endfor %}
           , greatest({{ added(terms) }}, -1e300) AS s{{ c }}
         {% endfor %}
         FROM {{ rows }} r
-        {{ looked_up(model) }}
-        {% for index, table in model.texts.items() %}
+        {% if has_lines %}
         LEFT JOIN (
-          SELECT number{% for c in range(classes) %}, sum(l_{{ c }}) AS l_{{ c }}{% endfor %}
+          SELECT number, count(*) - count(word) AS used{% for c in range(classes) %}, sum(l_{{ c }}) AS l_{{ c }}{% endfor %}
 
-          FROM {{ words_of(rows, index, "number") }} w JOIN {{ table }} t ON t.value = w.value
+          FROM {{ evidence(rows, model, not inline) }}
           GROUP BY number
-        ) t{{ index }} ON t{{ index }}.number = r.number
-        {% endfor %}
+        ) e ON e.number = r.number
+        {% endif %}
       )
     )
   )

@@ -3,6 +3,9 @@
 {% macro quote_name(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
 {% macro quote_text(value) %}'{{ value | string | replace("'", "''") | replace("\x00", "' || chr(0) || '") }}'{% endmacro %}
 
+{# Follows a star. #}
+{% macro without(columns) %}EXCLUDE ({{ columns | join(", ") }}){% endmacro %}
+
 {# Numbers #}
 {% set wide_integer = "HUGEINT" %}
 {% macro quotient(a, b) %}({{ a }} // {{ b }}){% endmacro %}
@@ -30,6 +33,7 @@
 {% macro empty_list(type) %}[]::{{ type }}[]{% endmacro %}
 {% macro length_of(values) %}len({{ values }}){% endmacro %}
 {% macro element(values, position) %}({{ values }})[{{ position }}]{% endmacro %}
+{% macro largest(values) %}list_max({{ values }}){% endmacro %}
 {% macro joined(a, b) %}list_concat({{ a }}, {{ b }}){% endmacro %}
 {% macro sorted_list(value) %}list_sort(list({{ value }})){% endmacro %}
 {% macro set_of(value) %}list_distinct(list({{ value }})){% endmacro %}

@@ -4,6 +4,9 @@
 {# Spark would replace ${...} with a setting or an environment variable, even inside quotes. #}
 {% macro quote_text(value) %}'{{ value | string | replace("\\", "\\\\") | replace("'", "\\'") | replace("${", "$\\u007B") }}'{% endmacro %}
 
+{# Follows a star. #}
+{% macro without(columns) %}EXCEPT ({{ columns | join(", ") }}){% endmacro %}
+
 {# Numbers #}
 {% set wide_integer = "DECIMAL(38, 0)" %}
 {% macro quotient(a, b) %}({{ a }} DIV {{ b }}){% endmacro %}
@@ -39,6 +42,7 @@
 {% macro empty_list(type) %}CAST(array() AS ARRAY<{{ type }}>){% endmacro %}
 {% macro length_of(values) %}array_size({{ values }}){% endmacro %}
 {% macro element(values, position) %}try_element_at({{ values }}, ({{ position }})::INTEGER){% endmacro %}
+{% macro largest(values) %}array_max({{ values }}){% endmacro %}
 {% macro joined(a, b) %}concat({{ a }}, {{ b }}){% endmacro %}
 {% macro sorted_list(value) %}sort_array(collect_list({{ value }})){% endmacro %}
 {% macro set_of(value) %}collect_set({{ value }}){% endmacro %}

@@ -66,9 +66,11 @@ class Training:
             f"(SELECT class, label, sum(n)::BIGINT AS n FROM {self.classes} GROUP BY class, label)"
         )
 
-    def rows(self, engine: Engine, *, numbered: bool) -> str:
-        """class, f0, f1, ...; and `number`, which counts the source's rows from 0."""
-        return f"({engine.render('classify/labelled', training=self, numbered=numbered)})"
+    def rows(self, engine: Engine, only: int | None = None, *, numbered: bool) -> str:
+        """class, f0, f1, ... or `only` one; and `number`, which counts the source's rows from 0."""
+        wanted = dict(enumerate(self.features)) if only is None else {only: self.features[only]}
+        context = {"training": self, "features": wanted, "numbered": numbered}
+        return f"({engine.render('classify/labelled', **context)})"
 
 
 def _classes(

@@ -34,13 +34,18 @@ def densities(model: BayesModel) -> list[Section]:
     return sections
 
 
+def _likelihoods(model: BayesModel, index: int) -> str:
+    table = model.terms.tables["words" if index in model.terms.texts else "values"]
+    return f"(SELECT * FROM {table} WHERE feature = {index})"
+
+
 def _curves(model: BayesModel, index: int, labels: list[int], cut: str) -> Section:
     normal, grid = model.normals[index], model.terms.grids.get(index)
     curves = []
     for place, label in enumerate(labels):
         if grid:
             logs = model.engine.rows(
-                f"SELECT l_{label} FROM {model.terms.tables[index]} ORDER BY value::INTEGER"
+                f"SELECT l_{label} FROM {_likelihoods(model, index)} ORDER BY value::INTEGER"
             )
             x = grid.start + grid.step * np.arange(grid.points)
             y = [math.exp(log) / math.sqrt(math.tau) for (log,) in logs]
@@ -58,7 +63,7 @@ def _curves(model: BayesModel, index: int, labels: list[int], cut: str) -> Secti
 
 def _shares(model: BayesModel, index: int, labels: list[int], cut: str) -> Section:
     terms = model.terms
-    table = (terms.tables | terms.texts)[index]
+    table = _likelihoods(model, index)
     rows = model.engine.fetch(
         "report/telling_values", likelihoods=table, classes=labels, limit=_MOST_VALUES
     )

@@ -183,3 +183,18 @@ def test_without_ties_knn_equals_scikit_learn(db, metric, width):
         assert ours[["p_0", "p_1", "p_2"]].to_numpy() == pytest.approx(
             peer.predict_proba(x[tested])
         )
+
+
+def test_bayes_with_many_classes_and_features_equals_scikit_learn(db):
+    from sklearn.naive_bayes import GaussianNB
+
+    chance = np.random.default_rng(0)
+    y = chance.integers(40, size=2000)
+    x = chance.normal(0, 0.5, (40, 30))[y] + chance.normal(size=(len(y), 30))
+    db.load(pd.DataFrame(x).add_prefix("x").assign(y=y), table="samples")
+    expected = GaussianNB(var_smoothing=0).fit(x, y).predict_proba(x)
+
+    db.fit(NaiveBayes(), "samples", label="y", save="wide")
+
+    for result in (db.predict("wide", "samples"), db.sql("FROM wide_predict('samples')")):
+        assert result.to_pandas().filter(like="p_").to_numpy() == pytest.approx(expected)

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+import numpy as np
+
 # No class's variance is less than this share of the feature's own.
 VARIANCE_FLOOR = 1e-3
 
@@ -80,8 +82,6 @@ class KernelGrid:
 
     def likelihoods(self, counts: Sequence[tuple[str, int, int]]) -> dict[str, Any]:
         """From (point, class, n): the columns value, seen, l_c and own_c of likelihoods.sql."""
-        import numpy as np
-
         table = np.zeros((len(self.bandwidths), self.points))
         for point, label, n in counts:
             table[label, int(point)] = n

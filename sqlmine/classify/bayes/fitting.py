@@ -1,6 +1,7 @@
 """Counts and sums the training rows, in SQL."""
 
 from collections.abc import Sequence
+from functools import partial
 from statistics import median_low
 
 from sqlmine.classify.bayes.densities import KernelGrid, Normal
@@ -25,7 +26,8 @@ def gather(
     kinds = ["flag" if index in flags else kind for index, kind in enumerate(kinds)]
     grids = grids_of(normals, method)
     counted = {i: kind for i, kind in enumerate(kinds) if kind != "number" or i in grids}
-    return kinds, normals, engine.create("bayes/counts", rows=rows, kinds=counted, grids=grids)
+    one = partial(training.rows, engine, numbered=False)
+    return kinds, normals, engine.create("bayes/counts", rows=one, kinds=counted, grids=grids)
 
 
 def grids_of(normals: dict[int, Normal], method: NaiveBayes) -> dict[int, KernelGrid]:
