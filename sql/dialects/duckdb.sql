@@ -39,7 +39,10 @@
 {% macro set_of(value) %}list_distinct(list({{ value }})){% endmacro %}
 {% macro filtered(values, name, condition) %}list_filter({{ values }}, lambda {{ name }}: {{ condition }}){% endmacro %}
 {% macro overlap(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
-{% macro has_all(values, wanted) %}list_has_all({{ values }}, {{ wanted }}){% endmacro %}
+{# list_has_all builds a hash set for each row, which is many times slower for short lists. #}
+{% macro has_all(values, wanted) -%}
+  (len(list_filter({{ wanted }}, lambda _each: NOT list_contains({{ values }}, _each))) = 0)
+{%- endmacro %}
 {% macro countdown(n) %}range({{ n }}, 0, -1){% endmacro %}
 {% macro fold(values, start, total, value, step) -%}
   list_reduce({{ values }}::DOUBLE[], lambda {{ total }}, {{ value }}: {{ step }}, {{ start }})

@@ -12,7 +12,7 @@ _sqlmine_checks AS (
     WHEN typeof(have) NOT LIKE '%]' THEN error('Give the basket as a list, such as [''milk'', ''eggs''].')
     ELSE true END AS passed
 ),
-{# Matching hashes the items, so they must have the rules' own type. #}
+{# Items are matched in the rules' own type. #}
 _sqlmine_held AS (
   SELECT 0 AS basket,
          list_distinct(cast_to_type(have::VARCHAR[], (SELECT antecedent FROM _sqlmine_rules LIMIT 0))) AS items
