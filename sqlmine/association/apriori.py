@@ -34,7 +34,7 @@ class Apriori(Steps):
             # A longer itemset would have size + 1 subsets in this level.
             if size == max_length or level.rows <= size:
                 break
-            limits.check_outlook(self, self.levels, max_length, counter.words)
+            limits.check_outlook(self, self.levels, kin, max_length, counter.words)
             counted = counter.count_extensions(level, size)
             level = self.create("apriori/next_level", level=level, counted=counted, kin=kin)
         counter.release()

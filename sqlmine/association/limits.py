@@ -23,7 +23,7 @@ def refuse_above(limit: int, number: float, what: str, way_out: str) -> None:
 
 
 def check_outlook(
-    steps: Steps, levels: Sequence[Table], max_length: int | None, words: float
+    steps: Steps, levels: Sequence[Table], kin: Table | None, max_length: int | None, words: float
 ) -> None:
     """Look at what would follow the last level. `words` is the length of its bitmaps."""
     limit, level = steps.options.max_results, levels[-1]
@@ -37,10 +37,9 @@ def check_outlook(
         return
     room = (max_length or 200) - len(levels)
     [(candidates, certain)] = steps.fetch(
-        "apriori/outlook", level=level, parents=levels[-2], room=room
+        "apriori/outlook", level=level, parents=levels[-2], kin=kin, room=room
     )
-    # A taxonomy forbids some combinations, and --top raises the threshold.
-    if not steps.baskets.catalogue.ancestry and not steps.options.stops_early:
+    if not steps.options.stops_early:  # which raises the threshold
         refuse_above(limit, certain, "itemsets", _FEWER_ITEMSETS)
     refuse_above(limit, candidates, f"candidates of {len(levels) + 1} items", _FEWER_ITEMSETS)
 
