@@ -83,7 +83,7 @@ class Database:
         )
         flowers = self.fit(KNN(), "iris", label="species", save="flowers")
         return {
-            "Rules in `orders`, a made-up shop, saved as `shop`": shop.limit(10),
+            "The best rules in `orders`, a made-up shop, saved as `shop`": shop.limit(10),
             "kNN on Fisher's `iris`, saved as `flowers`": flowers.evaluate(),
         }
 

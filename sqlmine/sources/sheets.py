@@ -234,7 +234,7 @@ def _workbook_rows(path: Path, wanted: str | None) -> Iterator[list[object]]:
     try:
         book = CalamineWorkbook.from_path(path)
         names = [name for name in book.sheet_names if folded(name) == folded(wanted or name)]
-        sheets = [book.get_sheet_by_name(name) for name in names]
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
     except CalamineError as error:
         raise Error(f"Cannot read {quoted(path)} as a workbook: {error}.") from error
     filled = [sheet for sheet in sheets if sheet.height]

@@ -84,6 +84,14 @@ def test_two_equal_baskets_of_30_items(db):
     assert len(db.rules(source, min_count=2, max_length=2)) == 870
 
 
+def test_an_explosion_is_foreseen_in_a_taxonomy(db):
+    source = [[item for item in range(60) if item != missing] for missing in range(100)]
+    taxonomy = pd.DataFrame({"item": range(60), "parent": [f"g{n // 2}" for n in range(60)]})
+
+    with pytest.raises(sqlmine.Error, match=r"at least [\d,.e+]+ itemsets"):
+        db.itemsets(source, min_count=50, taxonomy=taxonomy)
+
+
 def test_too_many_rules_are_refused_until_the_limit_is_raised(db):
     with pytest.raises(sqlmine.Error, match=r"at least [\d,]+ rules.*--max-consequent"):
         db.rules([list(range(18))] * 2, min_count=2)

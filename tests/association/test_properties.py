@@ -96,6 +96,9 @@ def test_any_combination_of_options_agrees_with_brute_force(anywhere, kind, coun
 def test_recommendations_agree_with_brute_force(anywhere, seed):
     chance = random.Random(seed)
     baskets = random_baskets(chance)
+    # With so many items, some share a bit of the signature that baskets are matched by.
+    rare = [f"r{number}" for number in range(120)]
+    baskets += [chance.sample(rare, 3) for _ in range(40 * (seed % 2))] * 2
     options = {"min_count": 2, "min_confidence": 0.3, "max_consequent": 1}
     anywhere.rules(baskets, save="shop", **options)
     oracle = Oracle(baskets)

@@ -18,6 +18,9 @@ SLOW = "SELECT md5(repeat(range::VARCHAR, 1000)) AS id FROM range(10000000)"
 LARGE = "SELECT md5(range::VARCHAR) AS id FROM range(300000)"
 # 2^17 itemsets take a moment to store.
 SAVE = ["itemsets", "SELECT 1 AS basket, range AS item FROM range(17)", "--min-count", "1"]
+# And so do a million explained predictions.
+NEW_ROWS = "SELECT 'a' AS id, md5(range::VARCHAR) AS remark FROM range(1000000)"
+PREDICT = ["predict", "model", NEW_ROWS, "--explain"]
 
 
 def jobs(query):
@@ -26,6 +29,7 @@ def jobs(query):
         "save": ([*SAVE, "--save", "shop"], 'CREATE TABLE "_sqlmine"."shop__itemsets"'),
         "replace": (["load", query, "--table", "mine", "--replace"], "CREATE OR REPLACE TABLE"),
         "append": (["load", query, "--table", "mine", "--append"], "INSERT INTO"),
+        "into": ([*PREDICT, "--into", "mine", "--replace"], "CREATE OR REPLACE TABLE"),
         "output": (["sql", query, "--output", "out.csv"], "COPY"),
     }
 
@@ -42,6 +46,8 @@ def original(tmp_path_factory):
     folder = tmp_path_factory.mktemp("original")
     with sqlmine.connect(folder / "sqlmine.duckdb") as db:
         db.load("SELECT 'kept' AS id", table="mine")
+        samples = "SELECT unnest(['a', 'b']) AS id, unnest(['x', 'y']) AS kind"
+        db.fit(sqlmine.NaiveBayes(), samples, label="kind", features=["id"], save="model")
         db.rules([["a", "b"], ["a", "b"]], min_count=1, save="shop").write(folder / "out.csv")
     return folder
 
@@ -78,7 +84,7 @@ def test_a_signal_while_writing(job, stop, status, folder, original):
     with start([*arguments, "--show-sql"], folder, preexec_fn=heed_ctrl_c) as process:
         try:
             assert any(line.startswith(writing) for line in process.stderr)
-            if job != "save":
+            if SLOW in arguments:
                 time.sleep(0.1)  # into the statement, which would take minutes
             process.send_signal(stop)
             assert process.wait(timeout=30) == status

@@ -28,6 +28,13 @@ def test_version_1_opens(version1):
         assert "shop" not in [row["name"] for row in db.list()]
 
 
+@pytest.mark.parametrize("model", ["near", "window", "bayes"])
+def test_models_of_version_1_predict(model, version1):
+    new = "SELECT * FROM (VALUES (1, 'red'), (8, 'blue')) t(size, colour)"
+    with sqlmine.connect(version1, read_only=True) as db:
+        assert [row["predicted"] for row in db.predict(model, new)] == ["small", "large"]
+
+
 @pytest.mark.parametrize("is_fresh", [False, True])
 def test_views_work_when_attached_under_another_name(is_fresh, version1):
     if is_fresh:

@@ -77,6 +77,18 @@ def test_saved_rules_serve_every_command(remote, url):
     assert remote.sql("SELECT count(*) AS n FROM _sqlmine_parts").rows() == [{"n": 0}]
 
 
+@pytest.mark.parametrize("method", [sqlmine.KNN(3), sqlmine.Parzen(0.5), sqlmine.NaiveBayes()])
+def test_saved_models_label_rows_into_a_table(method, remote, url, engine):
+    rows = "SELECT range AS id, range * 1.5 AS size, 'kind ' || range // 5 AS kind FROM range(10)"
+    remote.load(duckdb.sql(rows).df(), table="samples")
+    remote.fit(method, "samples", label="kind", features=["size"], save="model")
+    with sqlmine.connect(url) as db:
+        db.predict("model", "samples", into="labelled")
+    with engine.connect() as connection:
+        found = connection.execute(sa.text("SELECT id, predicted FROM labelled")).all()
+    assert sorted(found) == [(n, f"kind {n // 5}") for n in range(10)]
+
+
 def test_only_the_wanted_columns_and_rows_are_read(remote):
     where = "remark LIKE 'x%' AND item <> ':a %s' AND basket < 2"
     table = remote.store.read("orders", where, lambda columns: ["item"])
