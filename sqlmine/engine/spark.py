@@ -26,12 +26,14 @@ try:
     from pyspark.errors import PySparkException
     from pyspark.logger import PySparkLogger
     from pyspark.sql import DataFrame, SparkSession, types
+    from pyspark.sql.pandas.types import from_arrow_schema
 except ImportError as error:
     raise Error(_INSTALL) from error
 
 __all__ = ["DataFrame", "SparkEngine", "spark_errors"]
 
 MOST_ROWS_FETCHED = 1_000_000
+_MOST_PARTITIONS = 1_000_000
 _ROWS_PER_TASK = 20_000
 _SECONDS_TO_CONNECT = 5
 
@@ -69,8 +71,9 @@ def spark_errors() -> Iterator[None]:
     try:
         yield
     except (PySparkException, Py4JError, grpc.RpcError, ConnectionError) as error:
-        # For a failure inside the JVM, the first line names only the Python call.
+        # For a failure inside the JVM, the first lines name only the calls that it came through.
         text = re.sub(r"^An error occurred while calling .*\n: ", "", str(error).strip())
+        text = re.sub(r"^.*awaitResult: *\n(\s+at .*\n)*Caused by: ", "", text)
         cause = re.sub(r"^\[[\w.]+\] |\s*SQLSTATE: .*", "", text.partition("\n")[0])
         kind = DataError if "CAST_INVALID_INPUT" in text else Error
         raise kind(f"Spark: {without_passwords(cause)}") from error
@@ -152,7 +155,10 @@ class SparkEngine(Engine):
         name = self.scratch_name("frame")
         with spark_errors():
             if not isinstance(data, DataFrame):
-                data = self.session.createDataFrame(_as_arrow(data))
+                table = _as_arrow(data)
+                # A Connect client does not read the types of a table that has no rows.
+                schema = None if len(table) else from_arrow_schema(table.schema)
+                data = self.session.createDataFrame(table, schema)
             # Dropping a view uncaches its plan, which therefore must not be the caller's own.
             data.where(f"{self.text(name)} IS NOT NULL").createTempView(name)
             if not self.session.catalog.tableExists(name):
@@ -221,12 +227,12 @@ class SparkEngine(Engine):
         # The checkpoint cuts the lineage, but keeps the planner's guess at its size, and guesses
         # multiply from level to level. The cache over it knows the true size.
         with spark_errors():
-            rows = self.frame(query).localCheckpoint(False, StorageLevel.DISK_ONLY)
-            self._checkpoints[name] = rows
-            # Sampling every row hides their order, on which Spark's cache fails in a self-join.
-            cached = rows.sample(fraction=1.0, seed=0)
-            cached.createTempView(name)
-            return cached.cache().count()
+            # This merges no partitions. It hides how the rows are partitioned and ordered, which
+            # would make one side of a self-join miss the cache.
+            plain = self.frame(query).coalesce(_MOST_PARTITIONS)
+            rows = self._checkpoints[name] = plain.localCheckpoint(False, StorageLevel.DISK_ONLY)
+            rows.createTempView(name)
+            return rows.cache().count()
 
     def _drop(self, name: str) -> None:
         with spark_errors():
