@@ -103,8 +103,8 @@ def _option_times(path, share):
         connection.execute("""
             CREATE OR REPLACE TABLE rich AS
             SELECT *, 1 + hash(basket) % 5 AS weight, hash(basket) % 2 AS half FROM lines;
-            CREATE OR REPLACE TABLE parents AS SELECT DISTINCT item, 'g' || item FROM lines LIMIT 0;
-            INSERT INTO parents SELECT item, 'g' || row_number() OVER (ORDER BY n, item) // 2
+            CREATE OR REPLACE TABLE parents AS
+            SELECT item, 'g' || row_number() OVER (ORDER BY n, item) // 2 AS parent
             FROM (SELECT item, count(*) AS n FROM lines GROUP BY item)""")
         top = connection.execute("SELECT mode(item) FROM lines").fetchall()[0][0]
     rules = {"min_support": share, "max_consequent": 1}
@@ -120,13 +120,14 @@ def _option_times(path, share):
         "--significant 0.01": {"significant": 0.01},
         "--basket-weight (1 to 5)": {"basket_weight": "weight"},
         "--by (two halves)": {"by": "half"},
-        "--taxonomy (items in pairs)": {"taxonomy": "parents"},
+        "--taxonomy (items in pairs)": {"taxonomy": "parents", "max_results": 3_000_000},
     }
     plain = measure(opening(path), partial(ours, source="rich", **rules), len)
-    times = {"plain": f"{plain}, {plain.answer:,} rules"}
+    times = {"plain": f"{plain} ({plain.answer:,} rules)"}
     for name, case in cases.items():
         timing = measure(opening(path), partial(ours, source="rich", **rules, **case), len)
-        times[name] = f"{timing.against(plain)}, {timing.answer:,}" if timing else "refused"
+        is_done = timing and not timing.gave_up
+        times[name] = f"{timing.against(plain)} ({timing.answer:,})" if is_done else "too many"
     for kind in ("closed", "maximal"):
 
         def itemsets(db, kind=kind):
@@ -135,7 +136,9 @@ def _option_times(path, share):
         times[f"--{kind}"] = measure(opening(path), itemsets).against(plain)
     with sqlmine.connect(path) as db:
         ours(db, **rules, save="shop")
-    timing = measure(opening(path), lambda db: db.recommend("shop", "lines").limit(100).rows())
+    timing = measure(
+        opening(path), lambda db: db.recommend("shop", "lines").limit(100).rows(), limit=20
+    )
     return times | {"recommend for every basket": timing.against(plain) if timing else "failed"}
 
 
