@@ -22,9 +22,12 @@
   "decorated": "[-(−'\\p{Sc} ]*\\d[\\d.,'’\\p{Z}]*[-%)\\p{Sc} ]*",
 } %}
 
+{# trim is slow, so ASCII with no space at either end goes round it. #}
 {% macro trimmed(value) -%}
   CASE WHEN contains({{ value }}, chr(9)) OR contains({{ value }}, chr(10))
        THEN {{ stripped("replace(" ~ value ~ ", chr(13) || chr(10), chr(10))") }}
+       WHEN {{ value }} >= '!' AND NOT suffix({{ value }}, ' ') AND strlen({{ value }}) = length({{ value }})
+       THEN {{ value }}
        ELSE trim({{ value }}) END
 {%- endmacro %}
 

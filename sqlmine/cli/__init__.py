@@ -1,5 +1,7 @@
 """The command line: each command parses its arguments, calls the library and prints."""
 
+import atexit
+import gc
 import io
 import sys
 
@@ -12,6 +14,9 @@ __all__ = ["app", "main"]
 
 
 def main() -> None:
+    # Looking for garbage among freshly imported modules would take an eighth of a small job.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

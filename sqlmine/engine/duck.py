@@ -35,6 +35,7 @@ def translated_errors() -> Iterator[None]:
         cause = re.sub(r"^[\w ]+ Error: ", "", cause)
         advice = [text for sign, text in _ADVICE.items() if sign in str(error)]
         bad_data = isinstance(error, duckdb.InvalidInputException | duckdb.ConversionException)
+        bad_data |= "Parallel CSV Reader" in cause  # a row is longer than its buffer
         raise (DataError if bad_data else Error)(
             f"{advice[0]} ({cause})" if advice else cause
         ) from error

@@ -82,6 +82,7 @@ class Sheet:
 
     @classmethod
     def open(cls, source: Path, options: ReadOptions, folder: Path) -> Self:
+        csv.field_size_limit(max(LONGEST_ROW, csv.field_size_limit()))
         sheet = cls(source, as_utf8(source, options, folder), options, folder)
         if not sheet.head:
             raise Error(f"{sheet} is empty.")
@@ -150,7 +151,8 @@ class Sheet:
 
     def contains(self, text: bytes) -> bool:
         with self.path.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
-            return content.find(text) >= 0
+            # One byte is found twenty times as fast as several.
+            return content.find(text[-1:]) >= 0 and content.find(text) >= 0
 
     @property
     def last_line(self) -> str:
@@ -167,7 +169,6 @@ class Sheet:
             lines = (line.strip() for line in lines)
         padded_quote = re.compile(f'(?<!")" +(?={re.escape(self.delimiter)}|$)')
         lines = (padded_quote.sub('"', line) if '" ' in line else line for line in lines)
-        csv.field_size_limit(max(LONGEST_ROW, csv.field_size_limit()))
         reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
         line = first = 1 + (self.options.skip or 0)
         try:
@@ -189,6 +190,8 @@ class Sheet:
             for number, line in enumerate(islice(file, self.options.skip, None)):
                 if "\0" in line:
                     raise Error(f"{self} is not UTF-8 text. If it is text, try --encoding utf-16.")
+                if len(line) > LONGEST_ROW:
+                    raise Error(f"{self} has a line of more than {LONGEST_ROW:,} characters.")
                 # Excel's hint at the delimiter is no row.
                 yield "\n" if number == 0 and re.fullmatch(r"sep=.\n", line) else line
 

@@ -25,6 +25,8 @@ _TOTALS = re.compile(
     r'[\s",;|]*((grand|sub)[ -]?)?(totals?|sum|summe|gesamt):?\s*("|[,;|\t]|$)', re.I
 )
 _ITEM_SEPARATOR = "\x1f"
+# DuckDB gives each thread 16 of the longest rows, so a generous limit would leave threads idle.
+_LONGEST_CLEAN_ROW = 500_000
 
 
 def pattern(path: Path) -> str:
@@ -65,7 +67,8 @@ class _Grid:
         )
 
     def as_it_is(self) -> dict[str, Any]:
-        return _scan(self.sheet.path, self.sheet.delimiter, self.columns, self.header)
+        sheet = self.sheet
+        return _scan(sheet.path, sheet.delimiter, self.columns, self.header, _LONGEST_CLEAN_ROW)
 
     def tidied(self) -> dict[str, Any]:
         return _scan(_written(self.sheet, self._body()), ",", self.columns, None)
@@ -181,13 +184,16 @@ def _written(sheet: Sheet, rows: Iterable[list[str]]) -> Path:
 
 
 def _scan(
-    path: Path, delimiter: str, columns: list[str], header: list[str] | None
+    path: Path,
+    delimiter: str,
+    columns: list[str],
+    header: list[str] | None,
+    longest_row: int = LONGEST_ROW,
 ) -> dict[str, Any]:
-    longest_row = min(LONGEST_ROW, path.stat().st_size + 100)
     return {
         "path": pattern(path),
         "delimiter": delimiter,
         "columns": columns,
         "header": header,
-        "longest_row": longest_row,
+        "longest_row": min(longest_row, path.stat().st_size + 100),
     }

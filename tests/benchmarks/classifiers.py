@@ -110,6 +110,8 @@ def parzen(folder):
         "letter": (2, 0.3),
         "magic": (1, 0.3),
         "shuttle": (0.2, 0.05),
+        "covertype_50k": (2, 0.3),
+        "skin": (0.1, 0.02),
         "clusters_20k_16": (2, 0.3),
     }
     radius_pairs, density_pairs = [], []

@@ -282,3 +282,13 @@ def test_a_basket_a_line(name, content, options, expected, file, counts):
 def test_an_unreadable_file_is_named(name, content, file, loaded):
     with pytest.raises(Error, match=name):
         loaded(file(content, name))
+
+
+@pytest.mark.parametrize("rows_before", [1, 5000])
+def test_a_long_value_is_read_whole_up_to_a_limit(rows_before, file, loaded):
+    def ending_in(value):
+        return file("id,note\n" + "1,short\n" * rows_before + f"2,{value}\n")
+
+    assert loaded(ending_in("x" * 3_000_000))[-1] == (2, "x" * 3_000_000)
+    with pytest.raises(Error, match="line of more than 16,000,000 characters"):
+        loaded(ending_in("x" * 17_000_000))
