@@ -1,6 +1,6 @@
 """Which cells can hold a query's neighbours: SQL picks districts, and each query picks among those.
 
-Everything here is a ball in Euclidean coordinates, slightly enlarged to cover rounding.
+Cells are enclosed in Euclidean balls, or in boxes, slightly enlarged to cover rounding.
 """
 
 import numpy as np
@@ -65,6 +65,31 @@ class Balls:
         near = cells[gaps <= np.finfo(dtype).tiny * 1e6]
         offsets = self._centres.take(near, axis=0) - coordinates[len(own) // 2]
         return np.take(near, _squares(offsets).argsort())
+
+
+class Boxes:
+    """Manhattan and Chebyshev distances fit balls badly, and rule out many more cells by these."""
+
+    def __init__(self, coordinates: Array, gather: np.ufunc) -> None:
+        """`gather` makes a distance of the differences along the axes."""
+        low, high = coordinates.min(axis=1).T, coordinates.max(axis=1).T
+        self._centres = (low + high) / 2
+        self._halves = (high - low) / 2 * (1 + _MARGIN) + 1e-14 * np.abs(self._centres)
+        self._gather = gather
+
+    def near_queries(self, cells: Array, coordinates: Array, reaches: Array) -> Array:
+        """Those of the cells that are within some query's reach, in the same order."""
+        reaches = reaches[:, None] * (1 + _MARGIN)
+        near = []
+        for block in np.split(cells, range(256, len(cells), 256)):
+            distances = np.zeros((len(coordinates), len(block)))
+            sides = zip(self._centres[:, block], self._halves[:, block], coordinates.T, strict=True)
+            for centres, halves, values in sides:
+                gaps = np.abs(centres - values[:, None])
+                gaps -= halves
+                self._gather(distances, np.maximum(gaps, 0, out=gaps), out=distances)
+            near.append(block[(distances <= reaches).any(axis=0)])
+        return np.concatenate(near)
 
 
 def _squares(vectors: Array) -> Array:

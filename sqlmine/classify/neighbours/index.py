@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sqlmine.classify.neighbours.candidates import Balls
+from sqlmine.classify.neighbours.candidates import Balls, Boxes
 from sqlmine.classify.neighbours.cells import Cells
 from sqlmine.classify.neighbours.space import TOLERANCE, Array, Points, Space
 from sqlmine.classify.neighbours.tiles import Side, Tiles, rounding_error
@@ -59,6 +59,7 @@ class Index:
         self.cells = Cells.of(coordinates)
         self._sorted = coordinates.take(self.cells.members, axis=0)
         self.balls = Balls(self._sorted)
+        self._boxes = None if space.power == 2 else Boxes(self._sorted, space.gather)
         self._tiles: dict[type, Tiles] = {}
 
     def coordinates(self, points: Points) -> Array:
@@ -79,8 +80,8 @@ class Index:
     def groups(self, cells: Array, k: int) -> tuple[Array, list[slice]]:
         """Cut queries, sorted by cell, into groups. Returns their starts, and their home cells."""
         count, size = self.cells.members.shape
-        # Small groups rule out more cells, which pays for their number only if cells are many.
-        group = 128 if count > _MANY_CELLS else 256
+        # Small groups rule out more cells, which pays only if cells are many or slow to measure.
+        group = 128 if count > _MANY_CELLS or self._boxes else 256
         span = max(group // 16, 2 ** math.ceil(math.log2(4 * k / size)))
         # Few queries share more widely, since a tile has a price however small it is.
         while span < min(count, _MOST_HOME_CELLS) and len(cells) * span < group / 2 * count:
@@ -153,9 +154,9 @@ class Index:
         return np.asarray(radii * (1 if self.space.power else self.points.width**0.5))
 
     def _near(self, tiles: Tiles, queries: Queries, cells: Array, radii: Array) -> Array:
-        return self.balls.near_queries(
-            cells, queries.coordinates, self.euclidean(radii), tiles.dtype
-        )
+        coordinates = queries.coordinates
+        cells = self.balls.near_queries(cells, coordinates, self.euclidean(radii), tiles.dtype)
+        return self._boxes.near_queries(cells, coordinates, radii) if self._boxes else cells
 
     def _step(self, queries: Queries, entries: int) -> int:
         """How many cells make a tile of about so many entries."""

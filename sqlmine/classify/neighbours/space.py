@@ -77,6 +77,7 @@ class Space:
         names = [name for name in training if not is_number[name]]
         self.is_cosine = settings.metric == "cosine"
         self.power = {"manhattan": 1, "chebyshev": 0}.get(settings.metric, 2)
+        self.gather: np.ufunc = np.add if self.power else np.maximum
         self._vocabularies = [np.unique(training[name].astype(np.uint64)) for name in names]
         columns = [_summary(training[n], settings.scale) for n in training if is_number[n]]
         self._means, self._origins, self._scales = np.array(columns).reshape(-1, 3).T
@@ -116,10 +117,7 @@ class Space:
 
     def combined(self, reduced: Array, mismatches: Array) -> Array:
         """Add categories, in place: each that differs is a difference of 1."""
-        if self.power:
-            reduced += mismatches
-        else:
-            np.maximum(reduced, mismatches > 0, out=reduced)
+        self.gather(reduced, mismatches if self.power else mismatches > 0, out=reduced)
         return reduced
 
     def distances(self, reduced: Array) -> Array:
