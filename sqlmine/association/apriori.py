@@ -35,7 +35,7 @@ class Apriori(Steps):
             if size == max_length or level.rows <= size:
                 break
             limits.check_outlook(self, self.levels, kin, max_length, counter.words)
-            counted = counter.count_extensions(level, size)
+            counted = self.engine.computed_once(counter.count_extensions(level, size), "counted")
             level = self.create("apriori/next_level", level=level, counted=counted, kin=kin)
         counter.release()
         self._check_keys()

@@ -90,6 +90,10 @@ class Engine(ABC):
         self.on_drop(name, lambda: self._drop(name))
         return Table(name, self._store(name, query))
 
+    def computed_once(self, query: str, purpose: str) -> str:
+        """The same rows, for a WITH clause that is read more than once."""
+        return query
+
     def scratch_name(self, purpose: str) -> str:
         return f"{self._prefix}_{purpose}_{next(self._serial)}"
 

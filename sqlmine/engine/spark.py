@@ -145,6 +145,9 @@ class SparkEngine(Engine):
         with spark_errors():
             return self.session.sql(statement)
 
+    def computed_once(self, query: str, purpose: str) -> str:
+        return f"SELECT * FROM {self.store(query, purpose)}"
+
     def columns(self, query: str) -> dict[str, str]:
         # As a subquery it cannot be a command, which Spark would run.
         with spark_errors():
