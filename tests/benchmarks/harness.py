@@ -3,12 +3,14 @@
 import multiprocessing
 import os
 import re
+import resource
 import time
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import geometric_mean
 
 PEER_SECONDS = 60
+_MOST_BYTES = 9 * 2**30
 _RUNS = 3
 _WORTH_REPEATING = 10  # seconds
 
@@ -33,6 +35,7 @@ def measure(setup, job, digest=lambda result: None, limit=PEER_SECONDS):
     receiver, sender = multiprocessing.Pipe(duplex=False)
 
     def work():
+        resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, _MOST_BYTES))
         before, times = _megabytes("VmRSS"), []
         while len(times) < _RUNS and min(times, default=0) < _WORTH_REPEATING:
             state = setup()

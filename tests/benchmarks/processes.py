@@ -3,16 +3,18 @@
 import subprocess
 import sys
 from functools import partial
+from threading import Timer
 
 import duckdb
 import pandas as pd
 
 import sqlmine
-from tests.benchmarks.harness import best_of, measure, row, table, versus
+from tests.benchmarks.harness import Timing, best_of, measure, row, table, versus
 from tests.benchmarks.rules import ours, with_pyfim
 from tests.benchmarks.workloads import available, database, support
 from tests.store.servers import postgres_server
 
+MLLIB_SECONDS = 360
 PANDAS_SCRIPT = """
 import sys, fim, pandas
 baskets = pandas.read_csv(sys.argv[1]).groupby("basket")["item"].agg(list).tolist()
@@ -67,6 +69,7 @@ def postgres(folder):
 
 
 def spark(folder):
+    from py4j.protocol import Py4JError
     from pyspark.ml.fpm import FPGrowth
     from pyspark.sql import SparkSession, functions
 
@@ -79,17 +82,31 @@ def spark(folder):
         with sqlmine.connect(session) as db:
             return len(ours(db, path, min_support=share, max_consequent=1))
 
-    builder = SparkSession.builder.master("local[*]").config("spark.driver.memory", "12g")
+    def mllib_in_time(*arguments):
+        timer = Timer(MLLIB_SECONDS, session.sparkContext.cancelAllJobs)
+        timer.start()
+        try:
+            return best_of(partial(with_mllib, *arguments))
+        except Py4JError as error:
+            return Timing(MLLIB_SECONDS, gave_up=True) if "cancel" in str(error) else None
+        finally:
+            timer.cancel()
+
+    builder = SparkSession.builder.master("local[*]").config("spark.driver.memory", "6g")
     settings = {
+        "spark.driver.host": "127.0.0.1",
+        "spark.ui.enabled": "false",
         "spark.sql.shuffle.partitions": "8",
         "spark.sql.warehouse.dir": str(folder / "spark"),
     }
     session = builder.config(map=settings | {"spark.ui.showConsoleProgress": "false"}).getOrCreate()
     table("Spark, in one local application", "data", "sqlmine", "MLlib FPGrowth")
     try:
+        for warm_up in (with_sqlmine, with_mllib):
+            warm_up(_exported(folder, "shop_1M", "parquet"), 0.005)
         for name in available("retail", "shop_20M"):
             arguments = _exported(folder, name, "parquet"), support(name)
-            mine, peer = (best_of(partial(job, *arguments)) for job in (with_sqlmine, with_mllib))
-            row(name, mine, versus(peer, mine))
+            mine = best_of(partial(with_sqlmine, *arguments))
+            row(name, mine, versus(mllib_in_time(*arguments), mine))
     finally:
         session.stop()
