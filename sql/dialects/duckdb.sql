@@ -41,7 +41,7 @@
 {% macro overlap(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
 {# list_has_all builds a hash set for each row, which is many times slower for short lists. #}
 {% macro has_all(values, wanted) -%}
-  (len(list_filter({{ wanted }}, lambda _each: NOT list_contains({{ values }}, _each))) = 0)
+  (len({{ filtered(wanted, "_each", "NOT list_contains(" ~ values ~ ", _each)") }}) = 0)
 {%- endmacro %}
 {% macro countdown(n) %}range({{ n }}, 0, -1){% endmacro %}
 {% macro fold(values, start, total, value, step) -%}

@@ -55,9 +55,9 @@ class Tiles:
             return self._with_categories(tile, cells, queries)
         tile = np.zeros((len(vectors), len(queries.vectors)), self.dtype)
         step = np.empty_like(tile)
-        gather = np.add if self.space.power else np.maximum
         for theirs, ours in zip(vectors.T[:-2], queries.vectors.T[:-2].copy(), strict=True):
-            gather(tile, np.abs(np.subtract(theirs[:, None], ours, out=step), out=step), out=tile)
+            np.subtract(theirs[:, None], ours, out=step)
+            self.space.gather(tile, np.abs(step, out=step), out=tile)
         tile = self._with_categories(tile, cells, queries)
         tile += vectors[:, -2:] @ queries.vectors[:, -2:].T
         return tile
