@@ -1,14 +1,13 @@
 """The facade that `connect` returns. Its methods mirror the commands."""
 
 import sys
-from collections.abc import Callable
-from functools import wraps
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, TypeVar, cast
+from typing import TYPE_CHECKING, Any, Self
 
 from sqlmine import loading
 from sqlmine.association import macros, mining, recommend, results
+from sqlmine.engine import job
 from sqlmine.messages import printable_lines
 from sqlmine.options.classifiers import KNN, METHODS, Method
 from sqlmine.options.mining import ItemsetOptions, LoadOptions, RecommendOptions, RuleOptions
@@ -21,8 +20,6 @@ if TYPE_CHECKING:
     from sqlmine.classify.curve import Curve
     from sqlmine.classify.evaluation import Evaluation
     from sqlmine.classify.model import Model
-
-_Method = TypeVar("_Method", bound=Callable[..., Any])
 
 
 def connect(
@@ -43,20 +40,10 @@ def connect(
     return Database(store)
 
 
-def _job(method: _Method) -> _Method:
-    """Leave no scratch table behind, other than those that the result needs."""
-
-    @wraps(method)
-    def run(self: "Database", *args: Any, **kwargs: Any) -> Any:
-        with self.store.engine.job():
-            return method(self, *args, **kwargs)
-
-    return cast(_Method, run)
-
-
 class Database:
     def __init__(self, store: Store) -> None:
         self.store = store
+        self.engine = store.engine
 
     def __enter__(self) -> Self:
         return self
@@ -68,6 +55,7 @@ class Database:
         """Free unsaved results, and close the connection if sqlmine opened it."""
         self.store.close()
 
+    @job
     def demo(self) -> dict[str, object]:
         """Load the sample tables `orders` and `iris`, and save the results `shop` and `flowers`."""
         loading.load_samples(self.store)
@@ -87,89 +75,90 @@ class Database:
             "kNN on Fisher's `iris`, saved as `flowers`": flowers.evaluate(),
         }
 
-    @_job
+    @job
     def load(self, source: Any, **options: Any) -> Result:
         """Put a file or a frame into a table. Options: `LoadOptions`."""
         return loading.load(self.store, source, LoadOptions.of(options))
 
-    @_job
+    @job
     def itemsets(self, source: Any, **options: Any) -> results.Mined:
         """Mine frequent itemsets. Options: `ItemsetOptions`."""
         return mining.mine(self.store, source, ItemsetOptions.of(options))
 
-    @_job
+    @job
     def rules(self, source: Any, **options: Any) -> results.Mined:
         """Mine association rules. Options: `RuleOptions`."""
         return mining.mine(self.store, source, RuleOptions.of(options))
 
-    @_job
+    @job
     def recommend(self, name: str, source: Any = None, **options: Any) -> Result:
         """The best next items for one basket or many. Options: `RecommendOptions`."""
         return recommend.recommend(self.store, name, source, RecommendOptions.of(options))
 
-    @_job
+    @job
     def fit(self, method: Method | str, source: Any, **options: Any) -> "Model":
         """Train a classifier. Options: `FitOptions`."""
         from sqlmine.classify import jobs
 
         return jobs.fit(self.store, method, source, options)
 
-    @_job
+    @job
     def tune(self, method: Method | str, source: Any, **options: Any) -> "Curve":
         """Leave-one-out errors over a grid. Options: `TrainingOptions`, `KnnGrid`, `ParzenGrid`."""
         from sqlmine.classify import jobs
 
         return jobs.tune(self.store, method, source, options)
 
-    @_job
+    @job
     def model(self, name: str) -> "Model":
         """A saved classifier."""
         from sqlmine.classify import jobs
 
         return jobs.reopen(self.store, self.store.open(name))
 
+    @job
     def predict(self, name: str, source: Any, **options: Any) -> Result:
         """Label a source's rows with a saved classifier. Options: `PredictOptions`."""
         return self.model(name).predict(source, **options)
 
+    @job
     def evaluate(self, name: str, source: Any = None, **options: Any) -> "Evaluation":
         """Test a saved classifier, by leave-one-out if there is no source."""
         return self.model(name).evaluate(source, **options)
 
-    @_job
+    @job
     def report(self, name: str, output: str | PathLike[str], **options: Any) -> None:
         """Write a page of pictures for a saved result. Options: `ReportOptions`."""
         from sqlmine import report
 
         report.write(self.store, name, Path(output), options)
 
-    @_job
+    @job
     def install(self) -> None:
         """Add the macros apriori_rules, apriori_itemsets and apriori_recommend to the database."""
         macros.install(self.store)
 
-    @_job
+    @job
     def sql(self, query: str) -> Result | None:
         """Run SQL. A statement that gives no rows returns None."""
+        self.store.note_input(query)
         rows = self.store.run(query)
         return None if rows is None else Result(self.store.engine, rows)
 
-    @_job
+    @job
     def show(self, name: str) -> Result:
         """A saved result: its rules or itemsets, or a summary of the model."""
         saved = self.store.open(name)
         if saved.kind in METHODS:
             return self.model(name).summary()
-        result = results.reopen(self.store, saved)
-        self.store.engine.keep_used_by(result.query)
-        return result
+        return results.reopen(self.store, saved)
 
-    @_job
+    @job
     def drop(self, name: str) -> None:
         """Remove a saved result, with its views."""
         self.store.drop(name)
 
-    @_job
+    @job
     def list(self) -> Result:
         """The saved results."""
         rows = [

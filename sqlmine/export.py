@@ -1,6 +1,5 @@
 """Writes rows as CSV, JSON or Parquet."""
 
-import glob
 import os
 import re
 import shutil
@@ -9,30 +8,23 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlmine.engine import DuckEngine
+from sqlmine.engine import EmbeddedEngine, Relation
+from sqlmine.engine.base import FileFinder
 from sqlmine.messages import Error, quoted
+from sqlmine.signals import committing
 
 SUFFIXES = (".csv", ".json", ".parquet")
 
 
-def files_named_in(query: str) -> list[Path]:
-    """The files that a query may read, as in FROM 'sales.csv'."""
-    names = re.findall(r"""'((?:[^']|'')*)'|"([^"]*)"|([\w./]+)""", query)
-    patterns = {"".join(name).replace("''", "'") for name in names}
-    return [
-        Path(match)
-        for pattern in patterns
-        if pattern.lower().endswith(SUFFIXES)
-        for match in glob.glob(os.path.expanduser(pattern), recursive=True)  # noqa: PTH111, PTH207
-    ]
-
-
-def check_target(path: Path, inputs: Iterable[Path], suffixes: Iterable[str] = SUFFIXES) -> None:
+def check_target(
+    path: Path, inputs: Iterable[FileFinder], suffixes: Iterable[str] = SUFFIXES
+) -> None:
     if path.suffix.lower() not in suffixes:
         raise Error(f"Cannot write {quoted(path)}: its name must end in {', '.join(suffixes)}.")
     if not path.parent.is_dir():
         raise Error(f"Cannot write {quoted(path)}: there is no folder {quoted(path.parent)}.")
-    if path.exists() and any(each.exists() and path.samefile(each) for each in inputs):
+    read = (file for find in inputs for file in find())
+    if path.exists() and any(file.exists() and path.samefile(file) for file in read):
         raise Error(f"{quoted(path)} is an input of this job. Write to another file.")
 
 
@@ -48,19 +40,19 @@ def replacing(path: Path) -> Iterator[Path]:
                 os.fsync(file.fileno())
             if target.is_file():
                 shutil.copymode(target, draft)
-            draft.replace(target)
+            with committing(f"{quoted(path)} was written"):
+                draft.replace(target)
     except OSError as error:
         raise Error(f"Cannot write {quoted(path)}: {error.strerror}.") from error
 
 
-def write(engine: DuckEngine, query: str, path: Path) -> None:
-    check_target(path, files_named_in(query))
-    query = f"SELECT * FROM (\n{query}\n)"  # tells columns of one name apart
-    columns = engine.columns(query)
+def write(engine: EmbeddedEngine, rows: Relation, path: Path) -> None:
+    rows = rows.select()  # tells columns of one name apart
+    columns = engine.columns(rows)
     with replacing(path) as draft:
         engine.fetch(
             "export/copy",
-            query=query,
+            rows=rows,
             columns=columns,
             nested={name for name, kind in columns.items() if re.search(r"\]$|^STRUCT|^MAP", kind)},
             format=path.suffix.lower()[1:],

@@ -11,7 +11,7 @@ from sqlmine.messages import Error, counted, note, quoted
 from sqlmine.options.mining import LoadOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.result import Result
-from sqlmine.sources import values
+from sqlmine.sources import Request, values
 from sqlmine.sources.dataset import is_text
 from sqlmine.store import Store
 from sqlmine.store.base import WriteMode
@@ -26,26 +26,28 @@ def load(store: Store, source: Any, options: LoadOptions) -> Result:
     if options.layout or options.item:
         lines = read_lines(store, source, options)
         keys = ", ".join(f"{key} AS {engine.name(name)}" for key, name in lines.keys.items())
-        query = f"SELECT {keys}, item FROM {lines}"
+        rows = lines.relation.select(f"{keys}, item")
     else:
         verbatim = [*options.categories, *_text_columns(store, table, mode)]
-        data = sources.read(store, source, options, verbatim=verbatim, lines=None)
+        data = sources.read(store, source, Request(options, verbatim=verbatim, shape="either"))
         for column, doubt in data.doubts.items():
             note(f"Loaded as text. {values.complaint(engine, data, column, doubt)}")
-        query = f"SELECT * FROM {data}"
-    rows = engine.value(f"SELECT count(*) FROM ({query})")
-    store.write(table, query, mode)
-    note(f"Loaded {counted(rows, 'row')} into {quoted(table)}.")
-    return Result.of(engine, {"table": "STRING", "rows": "BIGINT"}, [(table, rows)])
+        rows = data.relation
+    count = engine.value(f"SELECT count(*) FROM {rows}")
+    store.write(table, rows, mode)
+    note(f"Loaded {counted(count, 'row')} into {quoted(table)}.")
+    return Result.of(engine, {"table": "STRING", "rows": "BIGINT"}, [(table, count)])
 
 
 def load_samples(store: Store) -> None:
     """A table of the same name is used if it is the sample, and never replaced."""
     engine = store.engine
-    with TemporaryDirectory(prefix="sqlmine-") as folder, engine.job():
+    with TemporaryDirectory(prefix="sqlmine-") as folder:
         samples.write_orders(orders := Path(folder, "orders.csv"))
         paths = {"orders": orders, "iris": samples.IRIS}
-        tables = {name: sources.read(store, path, ReadOptions()) for name, path in paths.items()}
+        tables = {
+            name: sources.read(store, path, Request(ReadOptions())) for name, path in paths.items()
+        }
         present = [name for name in tables if store.columns(name)]
         for name in present:
             sample, theirs = (
@@ -58,7 +60,7 @@ def load_samples(store: Store) -> None:
         if not present and (taken := [n for n in ("shop", "flowers") if store.find(n)]):
             raise Error(f"You have a result {quoted(taken[0])}. Run the demo with --db demo.duckdb")
         for name in tables.keys() - present:
-            store.write(name, f"SELECT * FROM {tables[name]}", "create")
+            store.write(name, tables[name].relation, "create")
 
 
 def _table_name(source: Any) -> str:

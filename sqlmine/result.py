@@ -8,7 +8,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
 
 from sqlmine import display, export
-from sqlmine.engine import Engine
+from sqlmine.engine import Engine, Relation, job
+from sqlmine.engine.base import FileFinder
 from sqlmine.engine.duck import translated_errors
 from sqlmine.messages import Error
 from sqlmine.options import Spec, parsed
@@ -28,70 +29,86 @@ class Result:
     def __init__(
         self,
         engine: Engine,
-        query: str,
+        rows: Relation,
         *,
         length: int | None = None,
-        head: Callable[[int], str] | None = None,
-        inputs: Sequence[Path] = (),
+        head: Callable[[int], Relation] | None = None,
     ) -> None:
-        """`head` gives a quicker query for the first rows; `inputs` are never written over."""
+        """`head` gives the first rows more quickly than a LIMIT on all of them would."""
         self.engine = engine
-        self.query = query
-        self.inputs = inputs
+        self.content = rows
+        self.inputs: Sequence[FileFinder] = tuple(engine.inputs)
         self._length = length
-        self._head = head or (lambda n: f"SELECT * FROM (\n{query}\n) LIMIT {n}")
+        self._head = head or (lambda n: rows.select("*", f"LIMIT {n}"))
+        engine.scratch.keep(self, rows)
 
     @staticmethod
     def of(engine: Engine, columns: Mapping[str, str], rows: Sequence[Sequence[Any]]) -> "Result":
         """A few rows that were computed in Python. `columns` gives names and SQL types."""
-        return Result(engine, engine.render("export/values", columns=columns, rows=rows))
+        return Result(engine, engine.query("export/values", columns=columns, rows=rows))
 
+    @job
     def __len__(self) -> int:
         if self._length is None:
-            self._length = int(self.engine.value(f"SELECT count(*) FROM (\n{self.query}\n)"))
+            self._length = int(self.engine.value(f"SELECT count(*) FROM {self.content}"))
         return self._length
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return iter(self.rows())
 
     @cached_property
+    @job
     def columns(self) -> list[str]:
-        return list(self.engine.columns(self.query))
+        """The names of the columns."""
+        return list(self.engine.columns(self.content))
 
+    @job
     def limit(self, n: int) -> "Result":
         """The first `n` rows."""
         n = parsed(n, Spec(int, "", least=0), "--limit")
         length = None if self._length is None else min(n, self._length)
-        return Result(self.engine, self._head(n), length=length, inputs=self.inputs)
+        self.engine.inputs += self.inputs
+        return Result(self.engine, self._head(n), length=length)
 
+    @job
     def rows(self) -> list[dict[str, Any]]:
-        engine, query = self.engine.local(self.query)
-        names, rows = engine.records(query)
+        """Every row, as a dict."""
+        engine, local = self.engine.local(self.content)
+        names, rows = engine.records(local)
         return [dict(zip(names, row, strict=True)) for row in rows]
 
     @property
+    @job
     def relation(self) -> "duckdb.DuckDBPyRelation":
-        """The rows as a DuckDB relation, to filter, join or aggregate further."""
-        engine, query = self.engine.local(self.query)
-        return engine.relation(query)
+        """The rows as a DuckDB relation, to filter or join. They then stay until `close`."""
+        engine, local = self.engine.local(self.content)
+        return engine.lend(local)
 
+    @job
     def to_pandas(self) -> "pandas.DataFrame":
+        """Every row, as a pandas frame."""
         with _needing("pandas"):
-            return cast("pandas.DataFrame", self.relation.df())
+            return cast("pandas.DataFrame", self._bound().df())
 
+    @job
     def to_polars(self) -> "polars.DataFrame":
+        """Every row, as a Polars frame."""
         with _needing("polars pyarrow"):
-            return cast("polars.DataFrame", self.relation.pl())
+            return cast("polars.DataFrame", self._bound().pl())
 
+    @job
     def to_arrow(self) -> "pyarrow.Table":
+        """Every row, as an Arrow table."""
         with _needing("pyarrow"):
-            return self.relation.to_arrow_table()
+            return self._bound().to_arrow_table()
 
+    @job
     def write(self, path: str | PathLike[str]) -> None:
         """Write a .csv, .json or .parquet file. An existing file is replaced only on success."""
         export.check_target(Path(path), self.inputs)
-        export.write(*self.engine.local(self.query), Path(path))
+        export.write(*self.engine.local(self.content), Path(path))
 
+    @job
     def preview(self, limit: int | None = None) -> display.Preview:
         limit = PREVIEW_ROWS if limit is None else limit
         rows = self.limit(limit).rows()
@@ -108,6 +125,10 @@ class Result:
 
     def _repr_html_(self) -> str:
         return self.preview().html()
+
+    def _bound(self) -> "duckdb.DuckDBPyRelation":
+        engine, local = self.engine.local(self.content)
+        return engine.bind(local)
 
 
 @contextmanager

@@ -7,7 +7,7 @@
    items, count, hits, implied (items still to add for free), is_open (to be joined with its siblings). #}
 {% from "apriori/_counting.sql" import min_count, toggled with context %}
 WITH counted AS (
-{{ counted }}
+{{ counted.query }}
 ),
 newly_implied AS (
   SELECT c.parent AS key, array_agg(c.item) AS items

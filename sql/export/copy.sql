@@ -1,4 +1,4 @@
-{# Write a query's rows to a file. In: query, columns (name: type), nested, format, path. #}
+{# Write a query's rows to a file. In: rows, columns (name: type), nested, format, path. #}
 {% set formula_starts = ["=", "+", "-", "@", "\t", "\r"] %}
 
 {# A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads it. #}
@@ -33,7 +33,5 @@ COPY (
     {% endif %}
       AS {{ (("'" if format == "csv" and column[:1] in formula_starts else "") ~ column) | name }}{{ "," if not loop.last }}
   {% endfor %}
-  FROM (
-{{ query }}
-  )
+  FROM {{ rows }}
 ) TO {{ path | text }} (FORMAT {{ format }}{{ ", ARRAY true" if format == "json" }})

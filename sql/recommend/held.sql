@@ -5,7 +5,7 @@
 SELECT *, {{ serial_number }} AS basket
 FROM (
   SELECT {% for column in columns %}{{ column }}, {% endfor %}array_agg(label) AS items
-  FROM (SELECT * FROM {{ lines }}) l
+  FROM {{ lines }} l
   JOIN {{ vocabulary }} v ON {{ fold }}(v.spelling) = {{ fold }}(l.item::STRING)
   {{ "GROUP BY " ~ columns | join(", ") if columns }}
 )

@@ -5,7 +5,7 @@ FROM (
   SELECT key, grp, size, count, {{ explode("items") }} AS id
   FROM {{ itemsets }}
   {% if keys %}
-  WHERE key IN ({{ keys }})
+  WHERE key IN {{ keys }}
   {% endif %}
 ) s
 JOIN {{ items }} i ON i.id = s.id

@@ -1,6 +1,6 @@
 {# Each group's k most frequent results; ties go to the shorter, then by items.
    In: contenders, columns, named, sides (the columns that hold keys), k. #}
-WITH named AS ({{ named }})
+WITH named AS ({{ named.query }})
 SELECT {{ columns | join(", ") }}
 FROM (
   SELECT r.*, row_number() OVER (

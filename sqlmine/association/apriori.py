@@ -6,7 +6,7 @@ from sqlmine.association import limits
 from sqlmine.association.baskets import Baskets
 from sqlmine.association.counting import choose_counter
 from sqlmine.association.steps import Steps
-from sqlmine.engine import Engine, Table
+from sqlmine.engine import Engine, Relation, Table
 from sqlmine.messages import Error
 from sqlmine.options.mining import MiningOptions
 
@@ -41,13 +41,13 @@ class Apriori(Steps):
         self._check_keys()
 
     @property
-    def itemsets(self) -> str:
+    def itemsets(self) -> Relation:
         return self.union(self.levels)
 
-    def union(self, levels: Sequence[Table]) -> str:
+    def union(self, levels: Sequence[Table]) -> Relation:
         """key, grp, items, size, count: the itemsets of some levels."""
         sizes = {level: self.levels.index(level) + 1 for level in levels}
-        return f"({self.render('apriori/union', sizes=sizes)})"
+        return self.query("apriori/union", sizes=sizes)
 
     def _check_keys(self) -> None:
         """Look-ups by key are exact only if no two itemsets share one."""

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlmine.association.catalogue import Catalogue, find_items
 from sqlmine.association.layouts import Lines, read_lines
-from sqlmine.engine import Engine, Table
+from sqlmine.engine import Engine, Relation, Table
 from sqlmine.messages import Error, listed, quoted
 from sqlmine.options.mining import MiningOptions
 from sqlmine.sources.dataset import is_whole
@@ -37,13 +37,13 @@ class Baskets:
     """
 
     catalogue: Catalogue
-    lines: str
+    lines: Relation
     """Has `item`, `slot` and the blocks."""
-    quick_lines: str
+    quick_lines: Relation
     """The same, but with slots that may be far apart."""
     blocks: list[str]
     """Those in use."""
-    tally: str
+    tally: Relation
     """grp, item, label, hits: the items to mine; a repeated line makes `hits` too high."""
     group_table: Table
     """grp, segment, total."""
@@ -79,22 +79,18 @@ class Baskets:
             slots = engine.create(
                 "baskets/slots", baskets=baskets, groups=group_table, powers=powers, **context
             )
-        slotted = f"({engine.render('baskets/slotted', slots=slots, **context)})"
-        [first_key, *other_keys] = engine.columns(
-            f"SELECT {', '.join(lines.keys)} FROM {lines}"
-        ).values()
-        key_is_slot = is_whole(first_key) and not other_keys and not blocks
-        quick = (
-            f"(SELECT item, basket_1 AS slot FROM {catalogue.lines})" if key_is_slot else slotted
-        )
+        slotted = engine.query("baskets/slotted", slots=slots, **context)
+        first_key, *other_keys = map(engine.columns(lines.relation).get, lines.keys)
+        key_is_slot = is_whole(first_key or "") and not other_keys and not blocks
+        quick = catalogue.lines.select("item, basket_1 AS slot") if key_is_slot else slotted
 
-        tally = engine.render("baskets/tally", lines=slotted, named=named, **context)
+        tally = engine.query("baskets/tally", lines=slotted, named=named, **context)
         return cls(
             catalogue,
             slotted,
             quick,
             blocks,
-            str(engine.store(tally, "tally")) if blocks else f"({tally})",
+            engine.store(tally, "tally") if blocks else tally,
             group_table,
             [Group(*group) for group in groups],
             named,

@@ -2,12 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from sqlmine import sources
 from sqlmine.association.layouts import Lines
-from sqlmine.engine import Engine, Table
+from sqlmine.engine import Engine, Relation, Table
 from sqlmine.messages import Error, counted, listed, note, quoted, suggestion
 from sqlmine.options.mining import MiningOptions
 from sqlmine.options.reading import ReadOptions
@@ -18,41 +17,40 @@ from sqlmine.store import Store
 
 @dataclass(frozen=True)
 class Catalogue:
-    lines: str
+    lines: Relation
     """The lines, with each item replaced by those that it stands for."""
     items: Table
     """item, label, lines: every item that can be mined."""
-    vocabulary: str
+    vocabulary: Relation
     """spelling, label, is_own: each way to write an item, and the labels that it stands for."""
     ancestry: Table | None
     """item, ancestor."""
-    files: tuple[Path, ...]
 
     @classmethod
     def of(cls, store: Store, lines: Lines, options: MiningOptions) -> "Catalogue":
         engine = store.engine
-        is_textual = is_text(engine.columns(f"SELECT item FROM {lines}")["item"])
+        is_textual = is_text(engine.columns(lines.relation)["item"])
         items = engine.create("baskets/items", lines=lines, is_text=is_textual)
         merges_case = options.ignore_case and is_textual
         if is_textual and not merges_case:
             note_case_variants(engine, items, "item", "items")
-        ancestry, files = _read_taxonomy(store, options.taxonomy)
-        mined, meanings = str(lines), None
+        ancestry = _read_taxonomy(store, options.taxonomy)
+        mined, meanings = lines.relation, None
         if merges_case or ancestry:
             context = {"items": items, "merges_case": merges_case, "ancestry": ancestry}
             meanings = engine.create("baskets/meanings", **context)
             if ancestry:
                 ancestry = _mined_ancestry(engine, ancestry, meanings)
-            mined = f"({engine.render('baskets/meant', lines=lines, meanings=meanings)})"
+            mined = engine.query("baskets/meant", lines=lines, meanings=meanings)
             items = engine.create("baskets/items", lines=mined, is_text=True)
         if "name" in lines.extras:
             items = engine.create("baskets/names", lines=mined, items=items)
-        vocabulary = engine.render("baskets/vocabulary", items=items, meanings=meanings)
-        return cls(mined, items, f"({vocabulary})", ancestry, lines.files + files)
+        vocabulary = engine.query("baskets/vocabulary", items=items, meanings=meanings)
+        return cls(mined, items, vocabulary, ancestry)
 
 
 def find_items(
-    engine: Engine, vocabulary: str, names: Sequence[str], *, ignore_case: bool
+    engine: Engine, vocabulary: Relation, names: Sequence[str], *, ignore_case: bool
 ) -> list[str]:
     """The spellings under which the vocabulary knows these items."""
     if not names:
@@ -69,18 +67,18 @@ def find_items(
     return [found[place] for place in range(len(names))]
 
 
-def _read_taxonomy(store: Store, source: Any) -> tuple[Table | None, tuple[Path, ...]]:
+def _read_taxonomy(store: Store, source: Any) -> Table | None:
     if source is None:
-        return None, ()
+        return None
     engine = store.engine
-    taxonomy = sources.read(store, source, ReadOptions(), verbatim=None)
+    taxonomy = sources.read(store, source, sources.Request(ReadOptions(), verbatim="all"))
     columns = list(taxonomy.columns)
     if len(columns) < 2:
         raise Error("A --taxonomy needs a column of items and at least one column of parents.")
     ancestry = engine.create("baskets/ancestry", taxonomy=taxonomy, columns=columns)
     for child, *parents in engine.fetch("baskets/two_parents", ancestry=ancestry):
         raise Error(f"In the taxonomy, {quoted(child)} has two parents: {listed(parents)}.")
-    return ancestry, taxonomy.files
+    return ancestry
 
 
 def _mined_ancestry(engine: Engine, ancestry: Table, meanings: Table) -> Table:

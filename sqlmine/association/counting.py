@@ -4,7 +4,7 @@ import math
 
 from sqlmine.association import limits
 from sqlmine.association.steps import Steps
-from sqlmine.engine import Table
+from sqlmine.engine import Relation, Table
 
 # Nanoseconds of work, as measured; only their ratios matter.
 _PER_WORD, _PER_CHUNK, _PER_PAIR, _PER_LINE = 25, 150, 70, 200
@@ -30,14 +30,14 @@ class DenseCounter:
         self.bitmaps = steps.create("apriori/item_bitmaps", lines=lines, items=steps.items)
         return steps.create("apriori/first_level", source=self.bitmaps, n="bit_count(bits)")
 
-    def count_extensions(self, level: Table, size: int) -> str:
+    def count_extensions(self, level: Table, size: int) -> Relation:
         """A query for the frequent extensions of a level's itemsets by one item."""
         if size > 1:
             bitmaps = self._bitmaps_of(level)
             self.release()
             self.bitmaps = bitmaps
         context = {"bitmaps": self.bitmaps, "level": level, "size": size}
-        return self.steps.render("apriori/count_candidates", **context)
+        return self.steps.query("apriori/count_candidates", **context)
 
     def release(self) -> None:
         self.steps.engine.drop(self.bitmaps)
@@ -61,22 +61,22 @@ class SparseCounter(DenseCounter):
     def first_level(self) -> Table:
         return self.steps.create("apriori/first_level", source=self.occurrences, n="1")
 
-    def count_extensions(self, level: Table, size: int) -> str:
+    def count_extensions(self, level: Table, size: int) -> Relation:
         if size > 1:
             return super().count_extensions(level, size)
         limits.check_pairs(self.steps, self.contents)
         if self.pair_estimate > _PAIRS_KEPT:
-            return self.steps.render("apriori/count_pairs", pairs=f"({self._pairs()})", sieve=None)
+            return self.steps.query("apriori/count_pairs", pairs=self._pairs(), sieve=None)
         self.pairs = self.steps.engine.store(self._pairs(), "pairs")
         sieve = self._sieve(self.pairs.rows, level.rows)
-        return self.steps.render("apriori/count_pairs", pairs=self.pairs, sieve=sieve)
+        return self.steps.query("apriori/count_pairs", pairs=self.pairs, sieve=sieve)
 
     def release(self) -> None:
         self.steps.engine.drop(self.bitmaps, self.pairs, self.occurrences, self.contents)
 
-    def _pairs(self, roots: str | None = None) -> str:
+    def _pairs(self, roots: str | None = None) -> Relation:
         tables = {"occurrences": self.occurrences, "contents": self.contents}
-        return self.steps.render("apriori/pairs", roots=roots, **tables)
+        return self.steps.query("apriori/pairs", roots=roots, **tables)
 
     def _sieve(self, pairs: int, items: int) -> int | None:
         """Enough buckets for each root that few fill by chance, if that is far fewer than pairs."""
@@ -86,9 +86,9 @@ class SparseCounter(DenseCounter):
     def _bitmaps_of(self, level: Table) -> Table:
         if self.bitmaps is not None:
             return super()._bitmaps_of(level)
-        growing = f"({self.steps.render('apriori/growing_pairs', level=level)})"
+        growing = self.steps.query("apriori/growing_pairs", level=level)
         roots = f"SELECT root FROM {growing} GROUP BY root HAVING count(*) > 1"
-        pairs = self.pairs or f"({self._pairs(roots)})"
+        pairs = self.pairs or self._pairs(roots)
         return self.steps.create("apriori/pair_bitmaps", pairs=pairs, growing=growing)
 
 

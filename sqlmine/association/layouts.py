@@ -2,89 +2,85 @@
 
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from sqlmine import sources
-from sqlmine.engine import Engine
+from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, counted, folded, listed, note, quoted
 from sqlmine.options.mining import BasketOptions
-from sqlmine.sources import Dataset, features, find_column
+from sqlmine.sources import Dataset, Request, features
 from sqlmine.sources.dataset import element_type
 from sqlmine.store import Store
 
 # A number column with more values than this is cut into ranges.
 _FEW_VALUES = 10
+_WIDE_LAYOUTS = ("attributes", "onehot")
 
 
 @dataclass(frozen=True)
 class Lines:
-    relation: str
+    relation: Relation
     """Has the key columns, `item`, and the columns of `extras`."""
     keys: Mapping[str, str]
     """The key columns, and the user's names for them."""
     extras: Mapping[str, str]
     """The same for those of `name`, `weight` and `segment` that were asked for."""
-    files: tuple[Path, ...]
 
     def __str__(self) -> str:
-        return self.relation
+        return str(self.relation)
 
 
 def read_lines(store: Store, source: Any, options: BasketOptions, **roles: str | None) -> Lines:
     """`roles` names the source's columns for the extras."""
     engine = store.engine
     extras = {role: column for role, column in roles.items() if column is not None}
-    is_wide = options.layout in ("attributes", "onehot")
-    named = [*options.basket, *filter(None, [options.item]), *extras.values()]
-    weight = extras.get("weight")
-
-    def choose(columns: Collection[str]) -> list[str]:
-        if is_wide:
-            return features.column_choice(options, named)(columns)
-        basket, item = _basket_and_item(columns, options)
-        return [find_column(name, columns) for name in [*basket, item, *extras.values()]]
-
-    is_open = options.layout is None and options.item is None and not options.basket
-    data = sources.read(
-        store,
-        source,
-        options,
-        choose,
-        verbatim=[
-            name for name in [*named, *options.categories, "basket", "item"] if name != weight
-        ],
-        lines=None if is_open else options.layout == "lines",
-    )
+    data = sources.read(store, source, _request(options, extras))
     extras = {role: data.column(name) for role, name in extras.items()}
-    if is_wide:
+    if options.layout in _WIDE_LAYOUTS:
         keys, items = [], _cells(engine, data, options, extras.values())
     else:
-        basket, item = _basket_and_item(data.columns.keys() - _only_extra(extras, options), options)
+        basket, item = _basket_and_item(options)
         keys, items = list(map(data.column, basket)), _items(engine, data, item, bool(basket))
         _note_missing_keys(engine, data, keys)
-    query = engine.render("baskets/lines", source=data, keys=keys, items=items, extras=extras)
+    relation = engine.query("baskets/lines", source=data, keys=keys, items=items, extras=extras)
     # Row numbers that stand for baskets must be given once, and only once.
-    relation = str(engine.store(query, "lines")) if data.is_computed or not keys else f"({query})"
+    if data.is_computed or not keys:
+        relation = engine.store(relation, "lines")
     names = {f"basket_{number}": key for number, key in enumerate(keys or ["basket"], 1)}
-    return Lines(relation, names, extras, data.files)
+    return Lines(relation, names, extras)
 
 
-def _only_extra(extras: Mapping[str, str], options: BasketOptions) -> set[str]:
-    in_use = set(map(folded, [*options.basket, options.item or "item", "basket"]))
-    return {column for column in extras.values() if folded(column) not in in_use}
+def _request(options: BasketOptions, extras: Mapping[str, str]) -> Request:
+    identifiers = [column for role, column in extras.items() if role != "weight"]
+    if options.layout in _WIDE_LAYOUTS:
+        return features.request(options, list(extras.values()), identifiers)
+    basket, item = _basket_and_item(options)
+    named = [*options.basket, *filter(None, [options.item])]
+    is_open = options.layout is None and not named
+    return Request(
+        options,
+        needed=[*named, *extras.values()],
+        takes_others=False,
+        verbatim=[*basket, item, *identifiers, *options.categories],
+        shape="either" if is_open else "lines" if options.layout == "lines" else "table",
+        assumed=[column for column in [*basket, item] if column not in named],
+        ask=_ask_for_layout,
+    )
 
 
-def _basket_and_item(columns: Collection[str], options: BasketOptions) -> tuple[list[str], str]:
-    if options.item is not None:
-        if options.layout == "long" and not options.basket:
-            raise Error("--layout long needs --basket as well as --item.")
-        if folded(options.item) in map(folded, options.basket):
-            raise Error(f"--basket and --item both name {quoted(options.item)}.")
-        return list(options.basket), options.item
-    if {"basket", "item"} <= set(map(folded, columns)):
+def _basket_and_item(options: BasketOptions) -> tuple[list[str], str]:
+    """The columns that hold them: those named, or else `basket` and `item`."""
+    if options.item is None:
         return list(options.basket or ["basket"]), "item"
-    raise Error(
+    if options.layout == "long" and not options.basket:
+        raise Error("--layout long needs --basket as well as --item.")
+    if folded(options.item) in map(folded, options.basket):
+        raise Error(f"--basket and --item both name {quoted(options.item)}.")
+    return list(options.basket), options.item
+
+
+def _ask_for_layout(columns: Collection[str]) -> Error:
+    return Error(
         f"Say how the baskets are laid out. The columns are {listed(columns)}.\n"
         "Add --basket COL --item COL (a row for each item), --item COL (a list of items), "
         "--layout attributes (a row for each case), --layout onehot (a 0/1 column for each item) "

@@ -44,10 +44,8 @@ def mine(store: Store, source: Any, options: Request) -> results.Mined:
     shape = results.Shape.of(engine, options, baskets.by)
     if options.save is not None:
         engine.progress("Saving")
-        store.save(options.save, results.contents(found, shape, options))
-    result = results.present(found, shape, length)
-    engine.keep_used_by(result.query)
-    return result
+        store.save(options.save, results.contents(found, shape, options), source)
+    return results.present(found, shape, length)
 
 
 def _floor(options: Request, total: int, is_exploring: bool) -> int:

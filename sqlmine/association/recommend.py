@@ -1,11 +1,11 @@
 """The best next items for baskets, from saved rules."""
 
-from pathlib import Path
 from typing import Any
 
 from sqlmine.association.catalogue import find_items
 from sqlmine.association.layouts import read_lines
 from sqlmine.association.results import Shape
+from sqlmine.engine import Relation
 from sqlmine.messages import Error, listed, note, quoted
 from sqlmine.options.mining import BasketOptions, RecommendOptions
 from sqlmine.result import Result
@@ -27,17 +27,16 @@ def recommend(store: Store, name: str, source: Any, options: RecommendOptions) -
     reading = {key: value for key, value in options.given().items() if key not in ("have", "top")}
     if (source is None) == (not options.have):
         raise Error("Give either --have ITEM, or a source of baskets.")
-    files: tuple[Path, ...]
     if source is None:
         options.refuse(reading, "needs a source of baskets")
         have = find_items(engine, vocabulary, options.have, ignore_case=ignore_case)
         items = ", ".join(f"({engine.text(item)})" for item in have)
-        lines, keys, files = f"(VALUES {items}) AS have (item)", {}, ()
+        lines, keys = Relation.of(f"SELECT * FROM (VALUES {items}) AS have (item)"), {}
     else:
         read = read_lines(store, source, BasketOptions(**reading), segment=mined_with.get("by"))
         taken = [*_COLUMNS, by] if by else _COLUMNS
         keys = {key: unused_name(column, taken) for key, column in read.keys.items()}
-        lines, files = str(read), read.files
+        lines = read.relation
 
     context = {"keys": keys, "by": by, "grouped": bool(by and keys)}
     engine.progress("Matching rules")
@@ -54,6 +53,5 @@ def recommend(store: Store, name: str, source: Any, options: RecommendOptions) -
     if not table.rows:
         what = listed(options.have) if options.have else "these baskets"
         note(f"No rule of {quoted(name)} adds to {what}. Lower thresholds would give more rules.")
-    engine.keep_used_by(table)
-    query = engine.render("recommend/ordered", table=table, **context)
-    return Result(engine, query, length=table.rows, inputs=files)
+    query = engine.query("recommend/ordered", table=table, **context)
+    return Result(engine, query, length=table.rows)

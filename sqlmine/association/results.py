@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any
 
 from sqlmine.association.search import Found, Request
-from sqlmine.engine import Engine
+from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, listed, quoted, suggestion
 from sqlmine.options.mining import RuleOptions
 from sqlmine.result import Result
@@ -56,49 +56,47 @@ class Shape:
         by = by and unused_name(by, [*columns, *sortable, *_ITEMSET_COLUMNS])
         return cls(isinstance(options, RuleOptions), [by, *columns] if by else columns, by, sort)
 
-    def ordered(self, engine: Engine, view: str, limit: int | None = None) -> str:
-        return engine.render("rules/ordered", view=view, limit=limit, **asdict(self))
+    def ordered(self, engine: Engine, view: Relation, limit: int | None = None) -> Relation:
+        return engine.query("rules/ordered", view=view, limit=limit, **asdict(self))
 
 
 def present(found: Found, shape: Shape, length: int) -> Mined:
     engine, baskets = found.search.engine, found.search.baskets
     groups = baskets.group_table
 
-    def ordered(results: str, limit: int | None = None) -> str:
-        parts = {"rules": results, "groups": str(groups)}
-        parts["itemsets"] = f"({found.named(found.keys_in(results))})"
+    def ordered(results: Relation, limit: int | None = None) -> Relation:
+        parts = {"rules": results, "groups": groups}
+        parts["itemsets"] = found.named(found.keys_in(results))
         view = _views(engine, shape, parts, shape.columns)[
             "rules" if shape.is_rules else "itemsets"
         ]
-        return shape.ordered(engine, f"({view})", limit)
+        return shape.ordered(engine, view, limit)
 
-    def head(n: int) -> str:
+    def head(n: int) -> Relation:
         context = {"results": found.results, "groups": groups, "n": n}
         leaders = engine.create(
             "rules/leading", **context, **asdict(shape) | {"columns": found.columns}
         )
-        return ordered(str(leaders), n)
+        return ordered(leaders, n)
 
     # Few results are quicker to name than to narrow down first.
     quick = head if length > 20_000 else None
-    result = Mined(
-        engine, ordered(found.results), length=length, head=quick, inputs=baskets.catalogue.files
-    )
+    result = Mined(engine, ordered(found.results), length=length, head=quick)
     result.is_rules = shape.is_rules
     return result
 
 
 def contents(found: Found, shape: Shape, options: Request) -> Contents:
     engine, baskets = found.search.engine, found.search.baskets
-    keys: str | None = found.keys_in(found.results)
-    parts = {"groups": f"SELECT * FROM {baskets.group_table}"}
+    keys: Relation | None = found.keys_in(found.results)
+    parts: dict[str, Relation] = {"groups": baskets.group_table}
     if found.is_rules:
         # A search that was narrowed holds some itemsets only to compute confidences.
         is_narrowed = options.top or "focus" in baskets.blocks
         whole = engine.macro(f"dialects/{engine.dialect}", "xor")("antecedent", "consequent")
         keys = found.keys_in(found.results, whole) if is_narrowed else None
-        parts["rules"] = f"SELECT * FROM {found.results}"
-        parts["vocabulary"] = f"SELECT * FROM {baskets.catalogue.vocabulary}"
+        parts["rules"] = found.results
+        parts["vocabulary"] = baskets.catalogue.vocabulary
     parts["itemsets"] = found.named(keys)
     settings = {
         "options": _settings(options),
@@ -121,12 +119,12 @@ def _measures(engine: Engine, group: str) -> list[str]:
 
 
 def _views(
-    engine: Engine, shape: Shape, parts: Mapping[str, str], only: Collection[str] | None
-) -> dict[str, str]:
+    engine: Engine, shape: Shape, parts: Mapping[str, Relation], only: Collection[str] | None
+) -> dict[str, Relation]:
     context = {"named": parts["itemsets"], "groups": parts["groups"], "by": shape.by}
-    views = {"itemsets": engine.render("rules/itemsets_view", **context)}
+    views = {"itemsets": engine.query("rules/itemsets_view", **context)}
     if shape.is_rules:
-        views["rules"] = engine.render(
+        views["rules"] = engine.query(
             "rules/rules_view",
             rules=parts["rules"],
             measures=[m for m in _measures(engine, "formulas") if only is None or m in only],

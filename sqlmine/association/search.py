@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from sqlmine.association.apriori import Apriori
 from sqlmine.association.baskets import Baskets
 from sqlmine.association.selection import select_itemsets, select_rules
-from sqlmine.engine import Engine, Table
+from sqlmine.engine import Engine, Relation, Table
 from sqlmine.options.mining import ItemsetOptions, RuleOptions
 
 Request = ItemsetOptions | RuleOptions
@@ -18,7 +18,7 @@ class Found:
     """Results as keys and counts, with the search that can name them."""
 
     search: Apriori
-    results: str
+    results: Relation
     is_rules: bool
 
     @property
@@ -28,14 +28,14 @@ class Found:
 
     @property
     def columns(self) -> list[str]:
-        return list(self.search.engine.columns(f"SELECT * FROM {self.results}"))
+        return list(self.search.engine.columns(self.results))
 
-    def named(self, keys: str | None) -> str:
+    def named(self, keys: Relation | None) -> Relation:
         search = self.search
-        return search.render("rules/named", itemsets=search.itemsets, items=search.items, keys=keys)
+        return search.query("rules/named", itemsets=search.itemsets, items=search.items, keys=keys)
 
-    def keys_in(self, results: object, *others: str) -> str:
-        return " UNION ALL ".join(f"SELECT {key} FROM {results}" for key in [*self.sides, *others])
+    def keys_in(self, results: Relation, *others: str) -> Relation:
+        return Relation.union(results.select(key) for key in [*self.sides, *others])
 
 
 def find(engine: Engine, baskets: Baskets, options: Request, floors: Sequence[int]) -> Found:
@@ -50,7 +50,7 @@ def find(engine: Engine, baskets: Baskets, options: Request, floors: Sequence[in
     return found if options.top is None else _trimmed(found, options.top)
 
 
-def _select(search: Apriori, levels: Sequence[Table], options: Request) -> str:
+def _select(search: Apriori, levels: Sequence[Table], options: Request) -> Relation:
     if isinstance(options, RuleOptions):
         return select_rules(search, levels, options)
     return select_itemsets(search, levels, options)
@@ -67,7 +67,7 @@ def _deepest(options: Request) -> int | None:
 
 def _descend(
     engine: Engine, baskets: Baskets, options: Request, floors: Sequence[int], k: int
-) -> tuple[Apriori, str]:
+) -> tuple[Apriori, Relation]:
     """Lower the threshold until every group has k results, or has reached its floor."""
     reached: dict[int, int] = {}
     for support in _supports():
@@ -93,16 +93,15 @@ def _supports() -> Iterator[float]:
         odds /= 3
 
 
-def _raise_as_found(search: Apriori, options: Request, k: int) -> tuple[str, dict[int, int]]:
+def _raise_as_found(search: Apriori, options: Request, k: int) -> tuple[Relation, dict[int, int]]:
     """Once a group has k results, a longer one must be more frequent than the k-th to count."""
     engine = search.engine
-    batches: list[str] = []
+    batches: list[Relation] = []
     reached: dict[int, int] = {}
 
-    def take(levels: Sequence[Table]) -> str:
-        batch = engine.store(f"SELECT * FROM {_select(search, levels, options)}", "batch")
-        batches.append(f"SELECT * FROM {batch}")
-        results = f"({' UNION ALL '.join(batches)})"
+    def take(levels: Sequence[Table]) -> Relation:
+        batches.append(engine.store(_select(search, levels, options), "batch"))
+        results = Relation.union(batches)
         kth = engine.fetch("rules/kth", results=results, k=k)
         reached.update({group: count for group, count, _ in kth})
         search.min_counts = [
@@ -130,4 +129,4 @@ def _trimmed(found: Found, k: int) -> Found:
         sides=found.sides,
         k=k,
     )
-    return Found(found.search, str(top), found.is_rules)
+    return Found(found.search, top, found.is_rules)

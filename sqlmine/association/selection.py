@@ -7,27 +7,26 @@ from typing import Any
 
 from sqlmine.association.apriori import Apriori
 from sqlmine.association.limits import refuse_above
-from sqlmine.engine import Table
+from sqlmine.engine import Relation, Table
 from sqlmine.options.mining import ItemsetOptions, RuleOptions
 
 _WORTH_GATHERING = 200_000
 _FEWER_RULES = "Raise --min-support or --min-confidence, set --max-consequent 1 or --max-length"
 
 
-def select_itemsets(search: Apriori, levels: Sequence[Table], options: ItemsetOptions) -> str:
+def select_itemsets(search: Apriori, levels: Sequence[Table], options: ItemsetOptions) -> Relation:
     """key, grp, items, size, count."""
     supersets = [longer for level, longer in pairwise(search.levels) if level in levels]
-    query = search.render(
+    return search.query(
         "rules/itemsets",
         itemsets=search.union(levels),
         supersets=search.union(supersets),
         options=options,
         named=_numbered(search),
     )
-    return f"({query})"
 
 
-def select_rules(search: Apriori, levels: Sequence[Table], options: RuleOptions) -> str:
+def select_rules(search: Apriori, levels: Sequence[Table], options: RuleOptions) -> Relation:
     """antecedent, consequent (keys), grp, size, count, antecedent_count, consequent_count."""
     rules = confident_rules(search, levels, options, options.min_confidence, options.min_lift)
     if options.significant is not None:
@@ -43,7 +42,7 @@ def confident_rules(
     options: RuleOptions,
     min_confidence: Fraction | None,
     min_lift: Fraction | None,
-) -> str:
+) -> Relation:
     """Move items to the consequent one at a time. Confidence only falls, so failures are final."""
     levels = [level for level in levels if level is not search.levels[0]]
     longest = len(search.levels)
@@ -55,7 +54,7 @@ def confident_rules(
     wholes = search.union(levels)
     if sum(level.rows for level in levels) > _WORTH_GATHERING:
         # The parts of a union are stored one after another, but a table is read on all cores.
-        wholes = str(search.engine.store(f"SELECT * FROM {wholes}", "wholes"))
+        wholes = search.engine.store(wholes, "wholes")
     most = min(options.max_consequent or longest, longest - 1)
     _check_splits(search, wholes, levels, most, context)
     rounds = [search.create("rules/rules", wholes=wholes, earlier=None, moved=0, **context)]
@@ -68,14 +67,11 @@ def confident_rules(
         )
         refuse_above(options.max_results, sum(r.rows for r in rounds), "rules", _FEWER_RULES)
     groups = search.baskets.group_table
-    query = search.render(
-        "rules/wanted", rounds=rounds, min_lift=min_lift, groups=groups, **context
-    )
-    return f"({query})"
+    return search.query("rules/wanted", rounds=rounds, min_lift=min_lift, groups=groups, **context)
 
 
 def _check_splits(
-    search: Apriori, wholes: str, levels: Sequence[Table], most: int, context: dict[str, Any]
+    search: Apriori, wholes: Relation, levels: Sequence[Table], most: int, context: dict[str, Any]
 ) -> None:
     limit = search.options.max_results
     sizes = [(search.levels.index(level) + 1, level.rows) for level in levels]
@@ -86,27 +82,25 @@ def _check_splits(
         refuse_above(limit, certain, "rules", _FEWER_RULES)
 
 
-def _significant(search: Apriori, rules: str, options: RuleOptions) -> str:
+def _significant(search: Apriori, rules: Relation, options: RuleOptions) -> Relation:
     search.engine.progress("Testing significance")
     tests = search.create("rules/fisher", rules=rules, groups=search.baskets.group_table)
     alpha = float(options.significant or 0)
-    return str(
-        search.create(
-            "rules/significant",
-            rules=rules,
-            tests=tests,
-            alpha=alpha,
-            correction=options.correction,
-        )
+    return search.create(
+        "rules/significant",
+        rules=rules,
+        tests=tests,
+        alpha=alpha,
+        correction=options.correction,
     )
 
 
-def _non_redundant(search: Apriori, rules: str) -> str:
+def _non_redundant(search: Apriori, rules: Relation) -> Relation:
     """Compare each rule with more and more general ones. The first round removes nearly all."""
     search.engine.progress("Removing redundant rules")
     for depth in (1, 2):
         context = {"itemsets": search.itemsets, "longest": len(search.levels)}
-        rules = str(search.create("rules/unbeaten", rules=rules, depth=depth, **context))
+        rules = search.create("rules/unbeaten", rules=rules, depth=depth, **context)
     return rules
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from sqlmine.association.baskets import Baskets
-from sqlmine.engine import Engine, Table
+from sqlmine.engine import Engine, Relation, Table
 from sqlmine.options.mining import MiningOptions
 
 
@@ -24,11 +24,11 @@ class Steps:
         }
         self.items = self.create("apriori/items", tally=baskets.tally)
 
-    def render(self, template: str, /, **context: Any) -> str:
-        return self.engine.render(template, min_counts=self.min_counts, **self.shared, **context)
+    def query(self, template: str, /, **context: Any) -> Relation:
+        return self.engine.query(template, min_counts=self.min_counts, **self.shared, **context)
 
     def create(self, template: str, /, **context: Any) -> Table:
         return self.engine.create(template, min_counts=self.min_counts, **self.shared, **context)
 
     def fetch(self, template: str, /, **context: Any) -> list[tuple[Any, ...]]:
-        return self.engine.rows(self.render(template, **context))
+        return self.engine.rows(self.query(template, **context).query)

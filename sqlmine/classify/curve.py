@@ -34,7 +34,7 @@ class Curve(Result):
         columns = {parameter: "INTEGER" if parameter == "k" else "DOUBLE", family: "STRING"}
         columns |= {"errors": "BIGINT", "error_rate": "DOUBLE", "best": "BOOLEAN"}
         rows = [(*point, point[2] / tested, point is best) for point in points]
-        curve = Curve(engine, Result.of(engine, columns, rows).query, length=len(rows))
+        curve = Curve(engine, Result.of(engine, columns, rows).content, length=len(rows))
         curve.parameter, curve.family = parameter, family
         curve.best = dict(zip(columns, rows[points.index(best)], strict=True))
         return curve

@@ -36,7 +36,7 @@ class Evaluation(Result):
         engine: Engine,
         labels: Sequence[Any],
         tally: Iterable[tuple[Any, int | None, int]],
-        inputs: Sequence[Path] | None,
+        is_leave_one_out: bool,
     ) -> "Evaluation":
         """`tally` holds (true label, number of the predicted one, rows)."""
         cells: Counter[tuple[Any, Any]] = Counter()
@@ -49,12 +49,10 @@ class Evaluation(Result):
         classes = [_figures(label, confusion) for label in actual]
         rows_by_class = [list(figures.values()) for figures in classes]
 
-        result = Evaluation(
-            engine, Result.of(engine, _COLUMNS, rows_by_class).query, inputs=inputs or ()
-        )
+        result = Evaluation(engine, Result.of(engine, _COLUMNS, rows_by_class).content)
         result.confusion, result.classes, result.total = confusion, classes, cells.total()
         result.errors = result.total - sum(cells[label, label] for label in labels)
-        result.is_leave_one_out = inputs is None
+        result.is_leave_one_out = is_leave_one_out
         return result
 
     @property

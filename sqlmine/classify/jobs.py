@@ -42,9 +42,7 @@ def fit(store: Store, method: Method | str, source: Any, given: Mapping[str, Any
     if options.save is not None:
         contents = model.contents()
         store.engine.progress("Saving")
-        store.save(options.save, contents)
-    model.inputs = training.data.files
-    store.engine.keep_used_by(*model.parts.values())
+        store.save(options.save, contents, source)
     return model
 
 
@@ -61,9 +59,7 @@ def tune(store: Store, method: Method | str, source: Any, given: Mapping[str, An
     store.engine.progress("Reading")
     training = Training.read(store, source, options)
     base = type(method)(metric=grid.metric, scale=grid.scale)
-    curve = tuning.tune(NeighbourModel.fit(store, base, training, options.ignore_case), grid)
-    curve.inputs = training.data.files
-    return curve
+    return tuning.tune(NeighbourModel.fit(store, base, training, options.ignore_case), grid)
 
 
 def reopen(store: Store, saved: Saved) -> Model:
@@ -72,11 +68,7 @@ def reopen(store: Store, saved: Saved) -> Model:
     method = METHODS[saved.kind].of(saved.settings["options"])
     kind = BayesModel if isinstance(method, NaiveBayes) else NeighbourModel
     # Copies, so that the model stays whole if the name is saved over or dropped.
-    parts = {
-        part: store.engine.store(f"SELECT * FROM {store.part(saved, part)}", part)
-        for part in saved.parts
-    }
-    store.engine.keep_used_by(*parts.values())
+    parts = {part: store.engine.store(store.part(saved, part), part) for part in saved.parts}
     return kind(store, method, Schema(**saved.settings["schema"]), parts)
 
 

@@ -3,19 +3,18 @@
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from pathlib import Path
+from functools import cached_property, partial
 from typing import Any
 
 from sqlmine import sources
 from sqlmine.classify.evaluation import Evaluation
 from sqlmine.classify.samples import matching_features
-from sqlmine.engine import Table
+from sqlmine.engine import Relation, Table, job
 from sqlmine.messages import Error, counted, folded, note, quoted
 from sqlmine.options.classifiers import EvaluateOptions, Method, PredictOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.result import Result
-from sqlmine.sources import Dataset, find_column
+from sqlmine.sources import Dataset, Request
 from sqlmine.sources.dataset import unused_names
 from sqlmine.store import Contents, Store
 from sqlmine.store.base import WriteMode
@@ -48,16 +47,18 @@ class Model(ABC):
     """A fitted classifier. Its state is a few plain tables, the `parts`."""
 
     def __init__(
-        self, store: Store, method: Method, schema: Schema, parts: Mapping[str, object]
+        self, store: Store, method: Method, schema: Schema, parts: Mapping[str, Relation]
     ) -> None:
         self.store = store
         self.engine = store.engine
         self.method = method
         self.schema = schema
-        self.parts = {name: str(table) for name, table in parts.items()}
-        self.inputs: Sequence[Path] = ()
+        self.parts = dict(parts)
+        self.inputs = tuple(self.engine.inputs)
+        self.engine.scratch.keep(self, *parts.values())
 
     @cached_property
+    @job
     def class_rows(self) -> dict[Any, int]:
         """Each class, in order, and its training rows."""
         return dict(
@@ -72,45 +73,40 @@ class Model(ABC):
     def features(self) -> list[str]:
         return list(self.schema.features)
 
+    @job
     def predict(self, source: Any, **given: Any) -> Result:
         """Label a source's rows. Options: `PredictOptions`."""
         options, engine = PredictOptions.of(given), self.engine
         mode: WriteMode = "replace" if options.replace else "create"
         if options.into is not None:
             self.store.check_can_write(options.into, mode, source)
-        with engine.job():
-            data, inputs, scores = self._predict(source, options, [], options.explain)
-            passed = ", ".join(f"i.{engine.name(column)}" for column in data.columns)
+        data, inputs, scores = self._predict(source, options, [], options.explain)
+        passed = ", ".join(f"i.{engine.name(column)}" for column in data.columns)
+        query = partial(self.predictions, inputs, passed, scores, data.columns, options.explain)
+        if options.into is not None:
+            self.store.write(options.into, query(), mode)
+            note(f"Wrote {counted(inputs.rows, 'row')} to {quoted(options.into)}.")
+        return Result(engine, query(), length=inputs.rows, head=query)
 
-            def query(limit: int | None = None) -> str:
-                return self.predictions(
-                    inputs, passed, scores, data.columns, options.explain, limit
-                )
-
-            if options.into is not None:
-                self.store.write(options.into, query(), mode)
-                note(f"Wrote {counted(inputs.rows, 'row')} to {quoted(options.into)}.")
-            engine.keep_used_by(query())
-            return Result(engine, query(), length=inputs.rows, head=query, inputs=data.files)
-
+    @job
     def evaluate(self, source: Any = None, **given: Any) -> Evaluation:
         """Test on a labelled source, or else by leave-one-out. Options: `EvaluateOptions`."""
         options, engine = EvaluateOptions.of(given), self.engine
-        with engine.job():
-            if source is None:
-                options.refuse(options.given(), "needs a source")
-                tally = [(self.classes[true], guess, n) for true, guess, n in self.leave_one_out()]
-                return Evaluation.of_tally(engine, self.classes, tally, None)
-            label = options.label or self.schema.label
-            data, inputs, scores = self._predict(source, options, [label], False)
-            context = {"inputs": inputs, "scores": scores, "number": NUMBER}
-            tally = engine.fetch("classify/tally", label=data.column(label), **context)
-            return Evaluation.of_tally(engine, self.classes, self._known(tally), data.files)
+        if source is None:
+            options.refuse(options.given(), "needs a source")
+            tally = [(self.classes[true], guess, n) for true, guess, n in self.leave_one_out()]
+            return Evaluation.of_tally(engine, self.classes, tally, is_leave_one_out=True)
+        label = options.label or self.schema.label
+        data, inputs, scores = self._predict(source, options, [label], False)
+        context = {"inputs": inputs, "scores": scores, "number": NUMBER}
+        tally = engine.fetch("classify/tally", label=data.column(label), **context)
+        return Evaluation.of_tally(engine, self.classes, self._known(tally), is_leave_one_out=False)
 
+    @job
     def summary(self) -> Result:
         """One row: the method, what it was fitted on, and its leave-one-out accuracy."""
-        with self.engine.job():
-            tally = self.estimate()
+        self.engine.inputs += self.inputs
+        tally = self.estimate()
         right = sum(n for true, predicted, n in tally if true == predicted)
         settings = {name: getattr(self.method, name) for name in self.method.specs()}
         shown = self.method.given() | {n: settings[n] for n in ("kernel",) if n in settings}
@@ -125,7 +121,7 @@ class Model(ABC):
             len(self.features),
             right / sum(n for *_, n in tally) if tally else None,
         )
-        return Result(self.engine, Result.of(self.engine, columns, [row]).query, inputs=self.inputs)
+        return Result.of(self.engine, columns, [row])
 
     def __repr__(self) -> str:
         return (
@@ -134,19 +130,18 @@ class Model(ABC):
 
     def contents(self) -> Contents:
         settings = {"options": self.method.given(), "schema": vars(self.schema)}
-        parts = {name: f"SELECT * FROM {table}" for name, table in self.parts.items()}
-        return Contents(self.method.name, settings, parts)
+        return Contents(self.method.name, settings, self.parts)
 
     def predictions(
         self,
-        inputs: object,
+        inputs: Relation,
         passed: str,
-        scores: object,
+        scores: Relation,
         taken: Collection[str],
         explain: bool = False,
         limit: int | None = None,
-        classes: str | None = None,
-    ) -> str:
+        classes: Relation | None = None,
+    ) -> Relation:
         """The query that puts scores beside the rows that they are for."""
         wanted = [("predicted", "class"), ("probability", "probability")]
         wanted += [(f"p_{_as_text(label)}", f"p{n}") for n, label in enumerate(self.classes)]
@@ -155,29 +150,23 @@ class Model(ABC):
         added = dict(zip(unused_names(names, taken), columns, strict=True))
         context = {"inputs": inputs, "passed": passed, "scores": scores, "number": NUMBER}
         classes = classes or self.parts["classes"]
-        return self.engine.render(
+        return self.engine.query(
             "classify/predictions", classes=classes, added=added, limit=limit, **context
         )
 
     def _predict(
         self, source: Any, options: ReadOptions, label: list[str], explain: bool
-    ) -> tuple[Dataset, Table, str]:
+    ) -> tuple[Dataset, Table, Relation]:
         engine, numbers = self.engine, self.schema.numbers
-
-        def choose(columns: Collection[str]) -> list[str]:
-            needed = [find_column(name, columns) for name in [*numbers, *label]]
-            return needed if label else list(columns)
-
         engine.progress("Reading")
         verbatim = [*label, *(name for name, is_number in numbers.items() if not is_number)]
-        data = sources.read(self.store, source, options, choose, verbatim=verbatim)
+        request = Request(options, [*numbers, *label], takes_others=not label, verbatim=verbatim)
+        data = sources.read(self.store, source, request)
         inputs = engine.create("classify/inputs", source=data, number=NUMBER)
-        found = matching_features(
-            engine, Dataset(str(inputs), data.columns), numbers, options.decimal
-        )
+        found = matching_features(engine, Dataset(inputs, data.columns), numbers, options.decimal)
         features = [feature.sql for feature in found]
-        rows = engine.render("classify/unlabelled", inputs=inputs, number=NUMBER, features=features)
-        return data, inputs, self.score(f"({rows})", inputs.rows, explain)
+        rows = engine.query("classify/unlabelled", inputs=inputs, number=NUMBER, features=features)
+        return data, inputs, self.score(rows, inputs.rows, explain)
 
     def _known(self, tally: Sequence[tuple[Any, ...]]) -> Tally:
         """Spell true classes as the model does, and leave out rows that have none."""
@@ -195,7 +184,7 @@ class Model(ABC):
         return labelled
 
     @abstractmethod
-    def score(self, rows: str, count: int, explain: bool) -> str:
+    def score(self, rows: Relation, count: int, explain: bool) -> Relation:
         """For rows of number, f0, f1, ...: number, class, probability, p0, p1, ..., because."""
 
     @abstractmethod

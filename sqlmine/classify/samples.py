@@ -3,11 +3,10 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 from sqlmine import sources
-from sqlmine.engine import Engine, Table
+from sqlmine.engine import Engine, Relation, Table
 from sqlmine.messages import Error, counted, folded, listed, note, quoted
 from sqlmine.options.classifiers import TrainingOptions
 from sqlmine.sources import Dataset, features, values
@@ -35,15 +34,9 @@ class Training:
     ) -> "Training":
         engine = store.engine
         reserved = [options.label, *text]
-        choose = features.column_choice(options, reserved)
-        data = sources.read(
-            store, source, options, choose, verbatim=[*reserved, *options.categories]
-        )
+        data = sources.read(store, source, features.request(options, reserved, reserved))
         if data.is_computed:
-            columns = ", ".join(map(engine.name, data.columns))
-            data = replace(
-                data, relation=str(engine.store(f"SELECT {columns} FROM {data}", "source"))
-            )
+            data = replace(data, relation=engine.store(data.relation, "source"))
         label, *texts = map(data.column, reserved)
         if label in [*texts, *map(data.column, options.features)]:
             raise Error(f"{quoted(label)} is the label, so it cannot be a feature too.")
@@ -56,21 +49,15 @@ class Training:
         return cls(data, label, label_sql, sorted(found, key=lambda f: folded(f.name)), classes)
 
     @property
-    def files(self) -> tuple[Path, ...]:
-        return self.data.files
-
-    @property
-    def class_table(self) -> str:
+    def class_table(self) -> Relation:
         """class, label, n."""
-        return (
-            f"(SELECT class, label, sum(n)::BIGINT AS n FROM {self.classes} GROUP BY class, label)"
-        )
+        return self.classes.select("class, label, sum(n)::BIGINT AS n", "GROUP BY class, label")
 
-    def rows(self, engine: Engine, only: int | None = None, *, numbered: bool) -> str:
+    def rows(self, engine: Engine, only: int | None = None, *, numbered: bool) -> Relation:
         """class, f0, f1, ... or `only` one; and `number`, which counts the source's rows from 0."""
         wanted = dict(enumerate(self.features)) if only is None else {only: self.features[only]}
         context = {"training": self, "features": wanted, "numbered": numbered}
-        return f"({engine.render('classify/labelled', **context)})"
+        return engine.query("classify/labelled", **context)
 
 
 def _classes(
@@ -82,7 +69,7 @@ def _classes(
     label_sql = f"nullif({value}::STRING, '')" if is_text(kind) else value
     label_sql = f"nullif({value}, 'nan'::{kind})" if kind in ("DOUBLE", "FLOAT") else label_sql
     spellings = engine.create("classify/spellings", source=data, label=label_sql)
-    if data.files and is_text(kind):
+    if data.is_from_file and is_text(kind):
         # NA among classes such as 1, 2 and 3 is a gap; among NA, EU and AS it is a class.
         found = set(values.profiles(engine, spellings, ["spelling"])["spelling"]) - {"blank"}
         if found == {"whole", "missing"}:

@@ -28,7 +28,7 @@ def report(
     from sqlmine import export
     from sqlmine.report import SUFFIXES
 
-    export.check_target(output, [Path(session.db)], SUFFIXES)
+    export.check_target(output, [lambda: [Path(session.db)]], SUFFIXES)
     with opened(session) as db:
         db.report(name, output, **options.given())
         note(f"Wrote {quoted(output)}.")

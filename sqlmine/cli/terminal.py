@@ -40,7 +40,7 @@ def opened(
     from sqlmine.engine import DuckEngine
 
     if output is not None and output.output is not None:
-        export.check_target(output.output, [Path(session.db)])
+        export.check_target(output.output, [lambda: [Path(session.db)]])
     path = Path(session.db).expanduser()
     is_file = "://" not in session.db
     is_new = is_file and not path.exists()

@@ -1,40 +1,34 @@
 """What every engine does: render templates, run statements, and own scratch tables."""
 
 import logging
-import os
-import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from dataclasses import dataclass
-from itertools import count
-from typing import TYPE_CHECKING, Any, ClassVar
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from functools import wraps
+from pathlib import Path
+from threading import RLock
+from typing import TYPE_CHECKING, Any, ClassVar, Protocol, TypeVar, cast
 
+from sqlmine.engine.relation import Relation, Table
+from sqlmine.engine.scratch import Scratch
 from sqlmine.engine.templates import environment
 from sqlmine.messages import Error
 
 if TYPE_CHECKING:
-    from sqlmine.engine.duck import DuckEngine
+    from duckdb import DuckDBPyRelation
 
 statements = logging.getLogger("sqlmine.sql")
 
+LOCK_WAIT_SECONDS = 30
+"""How long to wait for a database that another program is using."""
 
-BatchFunction = Callable[["DuckEngine", Mapping[str, Any]], Mapping[str, Any]]
+BatchFunction = Callable[["EmbeddedEngine", Mapping[str, Any]], Mapping[str, Any]]
+FileFinder = Callable[[], Iterable[Path]]
+"""Finds the files behind a source. That takes work, so it waits until one could be overwritten."""
 
 
 class DataError(Error):
     """The engine could not parse or convert a value."""
-
-
-@dataclass(frozen=True)
-class Table:
-    """A scratch table. In a template it stands for its name."""
-
-    name: str
-    rows: int
-
-    def __str__(self) -> str:
-        return self.name
 
 
 def _silent(step: str, done: int = 0, total: int | None = None) -> None:
@@ -49,14 +43,20 @@ class Engine(ABC):
     def __init__(self) -> None:
         self.progress: Callable[..., None] = _silent
         self.show_sql: Callable[[str], None] = statements.debug
+        self.scratch = Scratch()
+        self.inputs: list[FileFinder] = []
+        """What the running job has read. Its results refuse to be written over these files."""
         self._templates = environment(self.dialect)
-        self._prefix = f"_sqlmine_{os.urandom(3).hex()}"
-        self._serial = count()
-        self._scratch: dict[str, Callable[[], object]] = {}
-        self._kept: set[str] = set()
+        self._turn = RLock()
+        self._is_in_job = False
 
     def render(self, template: str, /, **context: Any) -> str:
+        """A template's text: a statement or an expression. For rows, use `query`."""
         return self._templates.get_template(f"{template}.sql").render(context).strip()
+
+    def query(self, template: str, /, **context: Any) -> Relation:
+        """A template's rows, not yet computed."""
+        return Relation.written_by(lambda: self.render(template, **context))
 
     def macro(self, file: str, name: str) -> Any:
         """A macro or a variable that a template exports."""
@@ -70,61 +70,57 @@ class Engine(ABC):
         """Quote a value as a text literal."""
         return str(self._templates.filters["text"](value))
 
-    def rows(self, query: str) -> list[tuple[Any, ...]]:
+    def rows(self, statement: str) -> list[tuple[Any, ...]]:
         """Run a statement and fetch all that it returns."""
-        self.show_sql(query)
-        return self._run(query)
+        self.show_sql(statement)
+        return self._run(statement)
 
-    def value(self, query: str) -> Any:
-        return self.rows(query)[0][0]
+    def value(self, statement: str) -> Any:
+        return self.rows(statement)[0][0]
 
     def fetch(self, template: str, /, **context: Any) -> list[tuple[Any, ...]]:
         return self.rows(self.render(template, **context))
 
     def create(self, template: str, /, **context: Any) -> Table:
         """Store a template's rows in a scratch table."""
-        return self.store(self.render(template, **context), template.rpartition("/")[2])
+        return self.store(self.query(template, **context), template.rpartition("/")[2])
 
-    def store(self, query: str, purpose: str) -> Table:
-        name = self.scratch_name(purpose)
-        self.on_drop(name, lambda: self._drop(name))
-        return Table(name, self._store(name, query))
+    def store(self, rows: Relation, purpose: str) -> Table:
+        """Copy rows into a scratch table."""
+        table = self.scratch.reserve(purpose, self._drop)
+        return Table(table.sql, False, table.needs, self._store(table.sql, rows.query))
 
-    def computed_once(self, query: str, purpose: str) -> str:
+    def computed_once(self, rows: Relation, purpose: str) -> Relation:
         """The same rows, for a WITH clause that is read more than once."""
-        return query
+        return rows
 
-    def scratch_name(self, purpose: str) -> str:
-        return f"{self._prefix}_{purpose}_{next(self._serial)}"
-
-    def on_drop(self, name: str, release: Callable[[], object]) -> None:
-        """Have a scratch object released with the job that made it."""
-        self._scratch[name] = release
-
-    def keep_used_by(self, *queries: object) -> None:
-        """Let the scratch tables that these queries read outlive their job, until `close`."""
-        for query in queries:
-            self._kept.update(re.findall(rf"{self._prefix}_\w+", str(query)))
-
-    def drop(self, *tables: object) -> None:
-        for name in map(str, tables):
-            if release := self._scratch.pop(name, None):
-                # A failed transaction refuses the drop; its rollback removes the table anyway.
-                with suppress(Error):
-                    release()
+    def drop(self, *tables: Relation | None) -> None:
+        """Free scratch tables before their job ends."""
+        for table in filter(None, tables):
+            self.scratch.release(table.sql)
 
     @contextmanager
     def job(self) -> Iterator[None]:
-        """Drop the scratch tables made inside: all on failure, else those not kept."""
-        earlier = set(self._scratch)
-        try:
-            yield
-            earlier |= self._kept
-        finally:
-            self.drop(*[name for name in reversed(self._scratch) if name not in earlier])
+        """One call by the user. Threads take turns, and no unread scratch table outlasts it."""
+        with self._turn:
+            if self._is_in_job:
+                yield
+                return
+            self._is_in_job = True
+            try:
+                with self._prepared():
+                    yield
+            finally:
+                self._is_in_job, self.inputs = False, []
+                self.scratch.release_unread()
 
     def close(self) -> None:
-        self.drop(*reversed(self._scratch))
+        with self._turn:
+            self.scratch.release_all()
+
+    def as_the_user_means(self, rows: Relation) -> Relation:
+        """The rows of the user's own SQL, under the user's own settings."""
+        return rows
 
     @property
     def in_callers_transaction(self) -> bool:
@@ -136,34 +132,43 @@ class Engine(ABC):
         return False
 
     @abstractmethod
-    def columns(self, query: str) -> dict[str, str]:
-        """A query's column names and types, as DuckDB spells them, without running it."""
+    def columns(self, rows: Relation) -> dict[str, str]:
+        """The column names and types, as DuckDB spells them. Nothing is computed."""
 
     @abstractmethod
-    def register(self, data: object) -> str:
-        """Make a data frame, or a dict of arrays, readable under the scratch name returned."""
+    def register(self, data: object) -> Relation:
+        """Make a data frame, or a dict of arrays, readable as a scratch view."""
 
     @abstractmethod
-    def arrays(self, query: str) -> Mapping[str, Any]:
-        """Fetch a query's columns as NumPy arrays."""
+    def arrays(self, rows: Relation) -> Mapping[str, Any]:
+        """Fetch the columns as NumPy arrays."""
 
     @abstractmethod
     def apply(
-        self, function: BatchFunction, query: str, rows: int, batch: int, columns: Mapping[str, str]
-    ) -> str:
-        """Run a function over batches of a query's rows, which have a `number` below `rows`.
+        self,
+        function: BatchFunction,
+        rows: Relation,
+        count: int,
+        batch: int,
+        columns: Mapping[str, str],
+    ) -> Relation:
+        """Run a function over batches of rows, which have a `number` below `count`.
 
-        Returns something to select its outputs from; `columns` gives their names and types.
+        `columns` gives the names and types of its outputs.
         """
 
     @property
     @abstractmethod
-    def embedded(self) -> "DuckEngine":
+    def embedded(self) -> "EmbeddedEngine":
         """An engine on this machine, for work on rows that were already fetched."""
 
     @abstractmethod
-    def local(self, query: str) -> "tuple[DuckEngine, str]":
-        """An embedded engine, and a query there for the same rows in the same order."""
+    def local(self, rows: Relation) -> "tuple[EmbeddedEngine, Relation]":
+        """An embedded engine, and the same rows there, in the same order."""
+
+    def _prepared(self) -> AbstractContextManager[object]:
+        """Whatever must hold while a job runs."""
+        return nullcontext()
 
     @abstractmethod
     def _run(self, statement: str) -> list[tuple[Any, ...]]: ...
@@ -173,3 +178,49 @@ class Engine(ABC):
 
     @abstractmethod
     def _drop(self, name: str) -> None: ...
+
+
+class EmbeddedEngine(Engine):
+    """An engine in this process, whose rows can be handed to Python and written to local files."""
+
+    @property
+    @abstractmethod
+    def threads(self) -> int: ...
+
+    @abstractmethod
+    def bind(self, rows: Relation) -> "DuckDBPyRelation":
+        """The rows as DuckDB's own lazy object. An error here does not abort a transaction."""
+
+    @abstractmethod
+    def lend(self, rows: Relation) -> "DuckDBPyRelation":
+        """As `bind`, for the user to read at any time until `close`."""
+
+    @abstractmethod
+    def records(self, rows: Relation) -> tuple[list[str], list[tuple[Any, ...]]]:
+        """The column names and the rows."""
+
+    @property
+    def embedded(self) -> "EmbeddedEngine":
+        return self
+
+    def local(self, rows: Relation) -> "tuple[EmbeddedEngine, Relation]":
+        return self, rows
+
+
+class _HasEngine(Protocol):
+    @property
+    def engine(self) -> Engine: ...
+
+
+_Method = TypeVar("_Method", bound=Callable[..., Any])
+
+
+def job(method: _Method) -> _Method:
+    """Run a public method as one `Engine.job`."""
+
+    @wraps(method)
+    def run(self: _HasEngine, *arguments: Any, **keywords: Any) -> Any:
+        with self.engine.job():
+            return method(self, *arguments, **keywords)
+
+    return cast(_Method, run)

@@ -9,8 +9,10 @@ from typing import Any, Self
 
 import duckdb
 
-from sqlmine.engine.base import BatchFunction, DataError, Engine
+from sqlmine.engine.base import BatchFunction, DataError, EmbeddedEngine
+from sqlmine.engine.relation import Relation
 from sqlmine.messages import Error, quoted
+from sqlmine.signals import committing
 
 # Many SQL clients still embed DuckDB 1.4, which cannot open a newer storage format.
 _STORAGE_VERSION = "v1.4.0"
@@ -54,7 +56,7 @@ def only_reads(sql: str) -> bool:
         return True
 
 
-class DuckEngine(Engine):
+class DuckEngine(EmbeddedEngine):
     dialect = "duckdb"
     widest_bitmap = 8192
 
@@ -112,7 +114,7 @@ class DuckEngine(Engine):
         return self._run("SELECT txid_current()") == self._run("SELECT txid_current()")
 
     @contextmanager
-    def transaction(self) -> Iterator[None]:
+    def transaction(self, outcome: str) -> Iterator[None]:
         """All or nothing. Inside the caller's transaction, the caller decides."""
         if self.in_callers_transaction:
             yield
@@ -120,73 +122,70 @@ class DuckEngine(Engine):
         self.rows("BEGIN")
         try:
             yield
-            self.rows("COMMIT")
+            with committing(outcome):
+                self.rows("COMMIT")
         except BaseException:
             with suppress(Error):
                 self._run("ROLLBACK")
             raise
 
-    def relation(self, query: str) -> duckdb.DuckDBPyRelation:
-        """Bind a query without running it. An error here does not abort a transaction."""
+    def bind(self, rows: Relation) -> duckdb.DuckDBPyRelation:
         with translated_errors():
-            if not self.is_query(query):
+            if not self.is_query(rows.query):
                 raise Error("Expected one SELECT, or one condition, but found other statements.")
-            return self.connection.sql(query)
+            return self.connection.sql(rows.query)
+
+    def lend(self, rows: Relation) -> duckdb.DuckDBPyRelation:
+        self.scratch.keep(self, rows)
+        return self.bind(rows)
 
     def is_query(self, sql: str) -> bool:
         with translated_errors():
             kinds = [statement.type for statement in self.connection.extract_statements(sql)]
         return kinds == [duckdb.StatementType.SELECT]
 
-    def columns(self, query: str) -> dict[str, str]:
-        relation = self.relation(query)
-        return dict(zip(relation.columns, map(str, relation.types), strict=True))
+    def columns(self, rows: Relation) -> dict[str, str]:
+        bound = self.bind(rows)
+        return dict(zip(bound.columns, map(str, bound.types), strict=True))
 
-    def register(self, data: object) -> str:
-        name = self.scratch_name("frame")
-
-        def unregister() -> None:
-            with translated_errors():
-                self.connection.unregister(name)
-
+    def register(self, data: object) -> Relation:
+        view = self.scratch.reserve("frame", self._unregister)
         with translated_errors():
-            self.connection.register(name, data)
-        self.on_drop(name, unregister)
-        return name
+            self.connection.register(view.sql, data)
+        return view
 
-    def records(self, query: str) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """A query's column names and rows."""
-        rows = self.rows(query)
-        return [column[0] for column in self.connection.description], rows
+    def records(self, rows: Relation) -> tuple[list[str], list[tuple[Any, ...]]]:
+        fetched = self.rows(rows.query)
+        return [column[0] for column in self.connection.description], fetched
 
-    def arrays(self, query: str) -> Mapping[str, Any]:
-        self.show_sql(query)
+    def arrays(self, rows: Relation) -> Mapping[str, Any]:
+        self.show_sql(rows.query)
         with translated_errors():
-            return self.connection.execute(query).fetchnumpy()
+            return self.connection.execute(rows.query).fetchnumpy()
 
     def apply(
-        self, function: BatchFunction, query: str, rows: int, batch: int, columns: Mapping[str, str]
-    ) -> str:
+        self,
+        function: BatchFunction,
+        rows: Relation,
+        count: int,
+        batch: int,
+        columns: Mapping[str, str],
+    ) -> Relation:
         typed = ", ".join(f"{name}::{kind} AS {name}" for name, kind in columns.items())
-        nothing = ", ".join(f"NULL::{kind} AS {name}" for name, kind in columns.items())
         parts = []
-        for start in range(0, rows, batch):
-            wanted = f"number >= {start} AND number < {start + batch}"
-            output = self.register(function(self, self.arrays(f"FROM ({query}) WHERE {wanted}")))
-            parts.append(f"FROM {self.store(f'SELECT {typed} FROM {output}', 'batch')}")
+        for start in range(0, count, batch):
+            wanted = rows.select("*", f"WHERE number >= {start} AND number < {start + batch}")
+            output = self.register(function(self, self.arrays(wanted)))
+            parts.append(self.store(output.select(typed), "batch"))
             self.drop(output)
-        return f"({' UNION ALL '.join(parts) or f'SELECT {nothing} WHERE false'})"
+        if parts:
+            return Relation.union(parts)
+        nothing = ", ".join(f"NULL::{kind} AS {name}" for name, kind in columns.items())
+        return Relation.of(f"SELECT {nothing} WHERE false")
 
     @property
     def threads(self) -> int:
         return int(self._run("SELECT current_setting('threads')")[0][0])
-
-    @property
-    def embedded(self) -> Self:
-        return self
-
-    def local(self, query: str) -> tuple[Self, str]:
-        return self, query
 
     def _run(self, statement: str) -> list[tuple[Any, ...]]:
         with translated_errors():
@@ -197,6 +196,10 @@ class DuckEngine(Engine):
 
     def _drop(self, name: str) -> None:
         self._run(f"DROP TABLE IF EXISTS {name}")
+
+    def _unregister(self, name: str) -> None:
+        with translated_errors():
+            self.connection.unregister(name)
 
 
 def _require_duckdb_file(path: Path) -> None:

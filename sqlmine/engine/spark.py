@@ -12,8 +12,9 @@ from typing import Any, Self
 
 import duckdb
 
-from sqlmine.engine.base import BatchFunction, DataError, Engine
+from sqlmine.engine.base import BatchFunction, DataError, EmbeddedEngine, Engine
 from sqlmine.engine.duck import DuckEngine, translated_errors
+from sqlmine.engine.relation import Relation
 from sqlmine.messages import Error, without_passwords
 
 _INSTALL = "Spark needs more packages: pip install 'sqlmine[spark]'"
@@ -145,17 +146,18 @@ class SparkEngine(Engine):
         with spark_errors():
             return self.session.sql(statement)
 
-    def computed_once(self, query: str, purpose: str) -> str:
-        return f"SELECT * FROM {self.store(query, purpose)}"
+    def computed_once(self, rows: Relation, purpose: str) -> Relation:
+        return self.store(rows, purpose)
 
-    def columns(self, query: str) -> dict[str, str]:
+    def columns(self, rows: Relation) -> dict[str, str]:
         # As a subquery it cannot be a command, which Spark would run.
         with spark_errors():
-            schema = self.session.sql(f"SELECT * FROM (\n{query}\n)").schema
+            schema = self.session.sql(rows.select().query).schema
         return {field.name: _duckdb_type(field.dataType) for field in schema}
 
-    def register(self, data: object) -> str:
-        name = self.scratch_name("frame")
+    def register(self, data: object) -> Relation:
+        view = self.scratch.reserve("frame", self._drop)
+        name = view.sql
         with spark_errors():
             if not isinstance(data, DataFrame):
                 table = _as_arrow(data)
@@ -167,16 +169,20 @@ class SparkEngine(Engine):
             if not self.session.catalog.tableExists(name):
                 data.sparkSession.catalog.dropTempView(name)
                 raise Error("This DataFrame is of another session. Pass that one to connect().")
-        self.on_drop(name, lambda: self._drop(name))
-        return name
+        return view
 
-    def arrays(self, query: str) -> Mapping[str, Any]:
-        embedded, rows = self.local(query)
-        return embedded.arrays(rows)
+    def arrays(self, rows: Relation) -> Mapping[str, Any]:
+        embedded, fetched = self.local(rows)
+        return embedded.arrays(fetched)
 
     def apply(
-        self, function: BatchFunction, query: str, rows: int, batch: int, columns: Mapping[str, str]
-    ) -> str:
+        self,
+        function: BatchFunction,
+        rows: Relation,
+        count: int,
+        batch: int,
+        columns: Mapping[str, str],
+    ) -> Relation:
         """Run a function on the executors, over batches of rows whose `number`s lie together."""
         typed = ", ".join(f"{name}::{kind} AS {name}" for name, kind in columns.items())
 
@@ -186,25 +192,25 @@ class SparkEngine(Engine):
                     for start in range(0, chunk.num_rows, batch):
                         with engine.job():
                             given = pyarrow.Table.from_batches([chunk.slice(start, batch)])
-                            arrays = engine.arrays(f"FROM {engine.register(given)}")
+                            arrays = engine.arrays(engine.register(given))
                             output = engine.register(function(engine, arrays))
-                            answer = engine.relation(f"SELECT {typed} FROM {output}")
+                            answer = engine.bind(output.select(typed))
                             yield from answer.to_arrow_table().to_batches()
 
-        tasks = math.ceil(rows / min(batch, _ROWS_PER_TASK)) or 1
+        tasks = math.ceil(count / min(batch, _ROWS_PER_TASK)) or 1
         schema = ", ".join(f"{name} {kind}" for name, kind in columns.items())
         with spark_errors():
-            spread = self.frame(query).repartitionByRange(tasks, "number")
+            spread = self.frame(rows.query).repartitionByRange(tasks, "number")
             outputs = self.register(spread.mapInArrow(on_executor, schema))
-        return str(self.store(f"SELECT * FROM {outputs}", "batches"))
+        return self.store(outputs, "batches")
 
     @cached_property
     def embedded(self) -> DuckEngine:
         return DuckEngine(duckdb.connect())
 
-    def local(self, query: str) -> tuple[DuckEngine, str]:
+    def local(self, rows: Relation) -> tuple[EmbeddedEngine, Relation]:
         with spark_errors():
-            frame = self.frame(query)
+            frame = self.frame(rows.query)
             schema = frame.schema
             # Columns go by position, as names may repeat. Times are those that Spark would show.
             values = [
@@ -220,7 +226,7 @@ class SparkEngine(Engine):
             )
         # An engine for each fetch, so that the rows are freed with their last reader.
         embedded = DuckEngine(duckdb.connect())
-        return embedded, f"SELECT * FROM {embedded.register(table.rename_columns(schema.names))}"
+        return embedded, embedded.register(table.rename_columns(schema.names))
 
     def _run(self, statement: str) -> list[tuple[Any, ...]]:
         with spark_errors():
@@ -258,7 +264,7 @@ def _as_arrow(data: object) -> pyarrow.Table:
     """Read local data through DuckDB, so that its values mean the same on both engines."""
     with closing(DuckEngine.open()) as embedded, translated_errors():
         is_relation = isinstance(data, duckdb.DuckDBPyRelation)
-        rows: Any = data if is_relation else embedded.relation(f"FROM {embedded.register(data)}")
+        rows: Any = data if is_relation else embedded.bind(embedded.register(data))
         values = []
         for name, kind in zip(map(embedded.name, rows.columns), map(str, rows.types), strict=True):
             wanted = kind

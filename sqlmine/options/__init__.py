@@ -68,11 +68,22 @@ class Options:
             if (value is not None if default is None else value != default)
         }
 
+    def recorded(self) -> dict[str, Any]:
+        """Every option, defaults included, as JSON can hold it and `of` can read it back."""
+        return {name: _recordable(getattr(self, name)) for name in self.specs()}
+
     def refuse(self, names: Iterable[str], reason: str) -> None:
         given = self.given()
         for name in names:
             if name in given:
                 raise Error(f"{self.flag(name)} {reason}.")
+
+
+def _recordable(value: object) -> object:
+    if isinstance(value, Fraction):
+        is_short_decimal = Fraction(str(float(value))) == value
+        return float(value) if is_short_decimal else str(value)
+    return list(value) if isinstance(value, tuple) else value
 
 
 def many(value: Any) -> list[Any]:

@@ -8,7 +8,7 @@ import networkx
 from plotly.graph_objects import Bar, Figure, Scatter
 
 from sqlmine.association.results import Mined, Shape, reopen
-from sqlmine.engine import Engine
+from sqlmine.engine import Engine, Relation
 from sqlmine.messages import counted
 from sqlmine.report.page import Page, Section, shown
 from sqlmine.report.style import INK, LIFT_COLOURS, LOG_AXIS, colour, figure, named_ticks, plain
@@ -30,7 +30,7 @@ class Selection:
     by: str | None
 
     @classmethod
-    def of(cls, engine: Engine, view: str, columns: list[str], is_rules: bool) -> "Selection":
+    def of(cls, engine: Engine, view: Relation, columns: list[str], is_rules: bool) -> "Selection":
         shape = Shape(is_rules, columns, None, "leverage" if is_rules else "count")
         rows = Result(engine, shape.ordered(engine, view, _MOST_ROWS)).rows()
         total = engine.value(f"SELECT count(*) FROM {view}")
@@ -59,10 +59,10 @@ def page(store: Store, saved: Saved) -> Page:
     engine, result = store.engine, reopen(store, saved)
     chosen = Selection.of(engine, store.view(saved, saved.kind), result.columns, result.is_rules)
     itemsets = store.view(saved, "itemsets")
-    columns = list(engine.columns(f"SELECT * FROM {itemsets}"))
+    columns = list(engine.columns(itemsets))
 
     def bars(title: str, size: str) -> list[Section]:
-        view = f"(SELECT * FROM {itemsets} WHERE size {size})"
+        view = itemsets.select("*", f"WHERE size {size}")
         top = Selection.of(engine, view, columns, False).first(_MOST_BARS)
         caption = f"The {len(top.rows)} most frequent of the {top.total:,} stored with this result."
         return [Section(title, caption, _bars(top))] if top.rows else []
@@ -86,7 +86,7 @@ def page(store: Store, saved: Saved) -> Page:
 
 
 def plot(result: Mined) -> Figure:
-    chosen = Selection.of(result.engine, f"(\n{result.query}\n)", result.columns, result.is_rules)
+    chosen = Selection.of(result.engine, result.content, result.columns, result.is_rules)
     chosen = chosen if chosen.is_rules else chosen.first(_MOST_BARS)
     drawn = _scatter(chosen) if chosen.is_rules else _bars(chosen)
     return drawn.update_layout(title={"text": chosen.statement, "font": {"size": 13}})

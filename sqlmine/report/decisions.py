@@ -11,6 +11,7 @@ from sqlmine.classify.bayes.densities import Normal
 from sqlmine.classify.bayes.model import BayesModel
 from sqlmine.classify.model import Model
 from sqlmine.classify.neighbours.model import NeighbourModel
+from sqlmine.engine import Relation
 from sqlmine.messages import Error, listed, quoted
 from sqlmine.report.page import Section
 from sqlmine.report.style import colour, figure, marker, plain
@@ -94,10 +95,10 @@ def _steps(feature: Normal, count: int) -> Any:
     return np.linspace(feature.low - margin, feature.high + margin, count)
 
 
-def _sample(model: NeighbourModel, pair: list[int], rows: int) -> str:
+def _sample(model: NeighbourModel, pair: list[int], rows: int) -> Relation:
     share = min(rows / model.total, 1)
     samples = model.parts["samples"]
-    return model.engine.render("report/sample", samples=samples, features=pair, share=share)
+    return model.engine.query("report/sample", samples=samples, features=pair, share=share)
 
 
 def _flattened(model: NeighbourModel, pair: list[int]) -> tuple[NeighbourModel, int]:
@@ -105,7 +106,7 @@ def _flattened(model: NeighbourModel, pair: list[int]) -> tuple[NeighbourModel, 
     rows = max(_MOST_VOTERS, (model.method.k or 0) + 2)
     samples = model.engine.store(_sample(model, pair, rows), "plane")
     schema = replace(model.schema, features={"x": "number", "y": "number"})
-    parts = model.parts | {"samples": str(samples)}
+    parts = model.parts | {"samples": samples}
     return NeighbourModel(model.store, model.method, schema, parts), samples.rows
 
 
@@ -117,8 +118,8 @@ def _guesses(model: Model, pair: list[int], x: Any, y: Any) -> Any:
     values = ["NULL::DOUBLE" if n else "NULL::STRING" for n in model.schema.numbers.values()]
     values[pair[0]], values[pair[1]] = "x", "y"
     features = ", ".join(f"{value} AS f{index}" for index, value in enumerate(values))
-    scores = model.score(f"(SELECT number, {features} FROM {grid})", size, False)
-    found = engine.arrays(f"SELECT number, class FROM {scores} WHERE class >= 0")
+    scores = model.score(grid.select(f"number, {features}"), size, False)
+    found = engine.arrays(scores.select("number, class", "WHERE class >= 0"))
     guesses = np.full(size, np.nan)
     guesses[found["number"]] = found["class"]
     return guesses.reshape(len(y), len(x))
@@ -142,7 +143,7 @@ def _regions(model: Model, x: Any, y: Any, guesses: Any) -> Heatmap:
 def _points(model: NeighbourModel, pair: list[int]) -> list[Scatter]:
     sample = _sample(model, pair, _MOST_POINTS)
     places: dict[int, list[tuple[float, float]]] = {}
-    for label, x, y in model.engine.rows(f"SELECT class, f0, f1 FROM ({sample}) ORDER BY 1, 2, 3"):
+    for label, x, y in model.engine.rows(f"SELECT class, f0, f1 FROM {sample} ORDER BY 1, 2, 3"):
         if x is not None and y is not None:
             places.setdefault(label, []).append((x, y))
     return [_marks(model, label, each, 8) for label, each in places.items()]

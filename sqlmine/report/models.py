@@ -29,7 +29,7 @@ def page(store: Store, saved: Saved, options: ReportOptions) -> Page:
     with _without_notes():
         sections = decision_map(model, options.features)
         if tally := [(model.classes[true], guess, n) for true, guess, n in model.estimate()]:
-            evaluation = Evaluation.of_tally(store.engine, model.classes, tally, None)
+            evaluation = Evaluation.of_tally(store.engine, model.classes, tally, True)
             shown = {"leave-one-out accuracy": f"{evaluation.accuracy:.1%}"} | shown
             tested = _tested(evaluation.total, total)
             caption = f"{tested} Darker cells hold more of the actual class."

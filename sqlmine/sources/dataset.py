@@ -4,28 +4,27 @@ import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import count
-from pathlib import Path
 
+from sqlmine.engine import Relation
 from sqlmine.messages import Error, folded, listed, quoted, suggestion
 
 
 @dataclass(frozen=True)
 class Dataset:
-    relation: str
-    """What follows FROM."""
+    relation: Relation
     columns: dict[str, str]
-    """Names and types."""
-    files: tuple[Path, ...] = ()
+    """The names and types of those that were asked for."""
     is_computed: bool = False
     """Whether reading it runs the user's SQL, which may be slow or give other rows each time."""
     doubts: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """Columns of a text file that stayed text though they look like numbers or dates, and why."""
+    is_from_file: bool = False
 
     def column(self, name: str) -> str:
         return find_column(name, self.columns)
 
     def __str__(self) -> str:
-        return self.relation
+        return str(self.relation)
 
 
 def find_column(name: str, columns: Collection[str]) -> str:

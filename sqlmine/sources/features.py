@@ -5,11 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from sqlmine.engine import Engine
-from sqlmine.messages import Error, listed, note, quoted
+from sqlmine.messages import Error, folded, listed, note, quoted
 from sqlmine.options.reading import FeatureOptions
 from sqlmine.sources import values
-from sqlmine.sources.dataset import Dataset, find_column, is_number, is_text, is_whole
-from sqlmine.store.base import ColumnChoice
+from sqlmine.sources.dataset import Dataset, is_number, is_text, is_whole
+from sqlmine.sources.request import Request
 
 # With fewer rows, distinct values are too likely to be chance.
 ENOUGH_ROWS = 20
@@ -27,19 +27,18 @@ class Feature:
     is_number: bool
 
 
-def column_choice(options: FeatureOptions, reserved: Sequence[str]) -> ColumnChoice:
-    """The columns that have a role of their own, and those that may be features."""
-
-    def choose(columns: Collection[str]) -> list[str]:
-        def found(names: Sequence[str]) -> list[str]:
-            return [find_column(name, columns) for name in names]
-
-        roles, excluded = found(reserved), found(options.exclude_columns)
-        features = found(options.features) or columns
-        found(options.categories)
-        return [c for c in columns if c in roles or (c in features and c not in excluded)]
-
-    return choose
+def request(options: FeatureOptions, reserved: Sequence[str], verbatim: Sequence[str]) -> Request:
+    """Asks for the columns that have a role of their own, and those that may be features."""
+    excluded = set(map(folded, options.exclude_columns))
+    features = [name for name in options.features if folded(name) not in excluded]
+    return Request(
+        options,
+        needed=[*reserved, *features],
+        takes_others=not options.features,
+        excluded=options.exclude_columns,
+        mentioned=options.categories,
+        verbatim=[*verbatim, *options.categories],
+    )
 
 
 def describe(

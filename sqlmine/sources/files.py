@@ -2,19 +2,20 @@
 
 import glob
 import shutil
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import starmap
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from sqlmine.engine import DataError, Engine
+from sqlmine.engine import DataError, Engine, Relation
 from sqlmine.messages import Error, listed, note, quoted
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources import sheets, text
 from sqlmine.sources.dataset import Dataset
+from sqlmine.sources.request import Request
 from sqlmine.store import Store
-from sqlmine.store.base import ColumnChoice, is_query
+from sqlmine.store.base import is_query
 
 TEXT_OPTIONS = ("delimiter", "no_header", "skip", "skip_footer", "encoding")
 
@@ -46,14 +47,9 @@ def find(source: str | PathLike[str], store: Store) -> list[Path]:
     raise Error(f"There is no file {quoted(source)}. Check the path.")
 
 
-def read(
-    engine: Engine,
-    paths: Sequence[Path],
-    options: ReadOptions,
-    choose: ColumnChoice,
-    verbatim: Collection[str] | None,
-    lines: bool | None,
-) -> Dataset:
+def read(engine: Engine, paths: Sequence[Path], request: Request) -> Dataset:
+    """The relation may have more columns than were asked for, for --where to use."""
+    options, lines = request.options, request.shape == "lines"
     formats = {_TYPED_FORMATS.get(sheets.suffix_of(path), "text") for path in paths}
     if len(formats) > 1:
         raise Error(f"These files are of different formats: {listed(paths)}.")
@@ -65,18 +61,20 @@ def read(
             raise Error("--layout lines applies only to text files.")
     with TemporaryDirectory(prefix="sqlmine-") as folder:
         if formats != {"text"}:
-            return _read_typed(engine, paths, formats.pop(), Path(folder))
+            return _read_typed(engine, paths, formats.pop(), Path(folder), request)
         opened = [sheets.Sheet.open(path, options, Path(folder)) for path in paths]
-        if lines is None and opened[0].holds_lines:
+        if request.shape == "either" and opened[0].holds_lines:
             lines = True
             if sheets.suffix_of(paths[0]) not in sheets.LINE_SUFFIXES:
                 note(f"{opened[0]} has rows of different lengths, so each is read as a basket.")
         if lines:
-            return text.read_lines(engine, opened)
-        return text.read_table(engine, opened, options, choose, verbatim)
+            return text.read_lines(engine, opened, request)
+        return text.read_table(engine, opened, request)
 
 
-def _read_typed(engine: Engine, paths: Sequence[Path], format: str, folder: Path) -> Dataset:
+def _read_typed(
+    engine: Engine, paths: Sequence[Path], format: str, folder: Path, request: Request
+) -> Dataset:
     def readable(index: int, path: Path) -> Path:
         if format == "json":
             return sheets.as_utf8(path, ReadOptions(), folder, may_have_bom=False)
@@ -84,12 +82,14 @@ def _read_typed(engine: Engine, paths: Sequence[Path], format: str, folder: Path
         return Path(shutil.copy(path, folder / str(index))) if sheets.is_awkward(path) else path
 
     files = list(starmap(readable, enumerate(paths)))
-    relation = engine.render("sources/typed_files", format=format, paths=map(text.pattern, files))
+    scan = engine.render("sources/typed_files", format=format, paths=map(text.pattern, files))
+    relation = Relation.named(scan)
     try:
-        columns = engine.columns(f"SELECT * FROM {relation}")
+        columns = engine.columns(relation)
         # JSON is slow to parse, so it is parsed once; and a copy does not outlive this call.
         if format == "json" or files != list(paths):
-            relation = str(engine.create("sources/unmixed", source=relation, columns=columns))
-        return Dataset(relation, engine.columns(f"SELECT * FROM {relation}"))
+            relation = engine.create("sources/unmixed", source=relation, columns=columns)
+            columns = engine.columns(relation)
+        return Dataset(relation, {name: columns[name] for name in request.choose(columns)})
     except DataError as error:
         raise Error(f"Cannot read {listed(paths)} as {format}: {error}") from error

@@ -7,15 +7,16 @@ from typing import Any
 
 import duckdb
 
-from sqlmine.engine import Engine
+from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error
 from sqlmine.result import Result
 
 
-def register(engine: Engine, source: Any) -> str:
+def register(engine: Engine, source: Any) -> Relation:
     if isinstance(source, Result):
+        engine.inputs += source.inputs
         if source.engine is engine:
-            return f"(\n{source.query}\n)"
+            return source.content
         source = source.relation
     if isinstance(source, list | tuple):
         source = _long_columns(source)
@@ -35,7 +36,7 @@ def register(engine: Engine, source: Any) -> str:
             raise
     # A relation of another connection has to be copied.
     stream = engine.register(SimpleNamespace(__arrow_c_stream__=source.__arrow_c_stream__))
-    return str(engine.store(f"SELECT * FROM {stream}", "relation"))
+    return engine.store(stream, "relation")
 
 
 def _long_columns(baskets: Sequence[Any]) -> dict[str, Any]:

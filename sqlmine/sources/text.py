@@ -4,9 +4,9 @@ import csv
 import glob
 import re
 from collections import deque
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -15,9 +15,9 @@ from unicodedata import normalize
 
 from sqlmine.engine import DataError, Engine
 from sqlmine.messages import Error, counted, folded, listed, note, quoted
-from sqlmine.options.reading import ReadOptions
 from sqlmine.sources import values
 from sqlmine.sources.dataset import Dataset, looks_like_data, unused_name
+from sqlmine.sources.request import Request
 from sqlmine.sources.sheets import LONGEST_ROW, Row, Sheet
 from sqlmine.store.base import ColumnChoice
 
@@ -95,25 +95,21 @@ class _Grid:
             )
 
 
-def read_table(
-    engine: Engine,
-    sheets: Sequence[Sheet],
-    options: ReadOptions,
-    choose: ColumnChoice,
-    verbatim: Collection[str] | None,
-) -> Dataset:
-    grids = [_grid(sheet, choose) for sheet in sheets]
+def read_table(engine: Engine, sheets: Sequence[Sheet], request: Request) -> Dataset:
+    grids = [_grid(sheet, request.choose) for sheet in sheets]
     for grid in grids:
         if set(map(folded, grid.columns)) != set(map(folded, grids[0].columns)):
             raise Error(
                 f"{grid.sheet} has the columns {listed(grid.columns)}, "
                 f"but {grids[0].sheet} has {listed(grids[0].columns)}."
             )
-    columns = choose(grids[0].columns)
+    wanted = request.choose(grids[0].columns)
+    columns = [name for name in grids[0].columns if name in wanted or request.filters_on(name)]
 
     def load(scans: list[dict[str, Any]]) -> Dataset:
-        raw = engine.render("sources/text_files", scans=scans, columns=columns)
-        return values.typed(engine, f"({raw})", columns, verbatim, options)
+        raw = engine.query("sources/text_files", scans=scans, columns=columns)
+        typed = values.typed(engine, raw, columns, request)
+        return replace(typed, columns={name: typed.columns[name] for name in wanted})
 
     # A parse error would abort a caller's transaction, and tidying finds those first.
     if all(grid.is_clean for grid in grids) and not engine.in_callers_transaction:
@@ -122,13 +118,14 @@ def read_table(
     return load([grid.tidied() for grid in grids])
 
 
-def read_lines(engine: Engine, sheets: Sequence[Sheet]) -> Dataset:
+def read_lines(engine: Engine, sheets: Sequence[Sheet], request: Request) -> Dataset:
     baskets = ([_ITEM_SEPARATOR.join(row.values)] for s in sheets for row in _without_footer(s))
     scan = _scan(_written(sheets[0], baskets), ",", ["items"], None)
-    lines = engine.render("sources/text_files", scans=[scan], columns=["items"])
-    raw = engine.render("sources/split_lines", lines=lines, separator=_ITEM_SEPARATOR)
+    lines = engine.query("sources/text_files", scans=[scan], columns=["items"])
+    raw = engine.query("sources/split_lines", lines=lines, separator=_ITEM_SEPARATOR)
     columns = ["basket", "item"]
-    return values.typed(engine, f"({raw})", columns, columns, sheets[0].options)
+    request.choose(columns)
+    return values.typed(engine, raw, columns, replace(request, verbatim="all"))
 
 
 def _grid(sheet: Sheet, choose: ColumnChoice) -> _Grid:

@@ -1,12 +1,12 @@
 """Decides what text columns hold, from how their values are spelt. Nothing ambiguous is guessed."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from sqlmine.engine import Engine
-from sqlmine.messages import folded, listed, note, quoted
-from sqlmine.options.reading import ReadOptions
+from sqlmine.engine import Engine, Relation
+from sqlmine.messages import listed, note, quoted
 from sqlmine.sources.dataset import Dataset
+from sqlmine.sources.request import Request
 
 _SAMPLE_ROWS = 2048
 
@@ -63,31 +63,26 @@ def verbatim_reading(profile: Profile) -> Reading:
     return Reading("BIGINT") if set(profile) <= {"whole", "blank"} else Reading()
 
 
-def typed(
-    engine: Engine,
-    raw: str,
-    columns: Sequence[str],
-    verbatim: Collection[str] | None,
-    options: ReadOptions,
-) -> Dataset:
+def typed(engine: Engine, raw: Relation, columns: Sequence[str], request: Request) -> Dataset:
     """Store text rows with types. The first rows suggest them, and every row must bear them out."""
-    as_typed = {c for c in columns if verbatim is None or folded(c) in map(folded, verbatim)}
+    as_typed = set(filter(request.is_verbatim, columns))
+    decimal = request.options.decimal
 
     def decide(source: object) -> dict[str, Reading]:
         found = profiles(engine, source, columns)
-        decided = readings({c: found[c] for c in columns if c not in as_typed}, options.decimal)
+        decided = readings({c: found[c] for c in columns if c not in as_typed}, decimal)
         return {c: verbatim_reading(found[c]) if c in as_typed else decided[c] for c in columns}
 
-    def convert(source: object, decided: Mapping[str, Reading]) -> str | None:
-        flag = engine.scratch_name("misfit")
+    def convert(source: object, decided: Mapping[str, Reading]) -> Relation | None:
+        flag = engine.scratch.name("misfit")
         context = {"source": source, "readings": decided, "verbatim": as_typed, "flag": flag}
         table = engine.create("sources/typed", **context)
         if not engine.value(f"SELECT bool_or({flag}) FROM {table}"):
-            return f"(SELECT * EXCLUDE ({flag}) FROM {table})"
+            return table.select(f"* EXCLUDE ({flag})")
         engine.drop(table)
         return None
 
-    sample = engine.store(f"FROM {raw} LIMIT {_SAMPLE_ROWS}", "sample")
+    sample = engine.store(raw.select("*", f"LIMIT {_SAMPLE_ROWS}"), "sample")
     source = sample if sample.rows < _SAMPLE_ROWS else raw
     decided = decide(sample)
     in_doubt = any(reading.doubt for reading in decided.values())
@@ -99,7 +94,7 @@ def typed(
         relation = convert(source, decided) if dates_as_text else None
         decided = decided if relation else decided | dates_as_text
         context = {"source": source, "readings": decided, "verbatim": as_typed, "flag": None}
-        relation = relation or str(engine.create("sources/typed", **context))
+        relation = relation or engine.create("sources/typed", **context)
     doubts = {column: reading.doubt for column, reading in decided.items() if reading.doubt}
     return Dataset(relation, {column: decided[column].type for column in columns}, doubts=doubts)
 

@@ -5,10 +5,12 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Literal
 
-from sqlmine.engine import Engine
+from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, folded, listed, quoted, suggestion
+from sqlmine.store.inputs import files_named_in
 
 FORMAT_VERSION = 1
 
@@ -29,10 +31,10 @@ class Contents:
 
     kind: str
     settings: Mapping[str, Any]
-    parts: Mapping[str, str]
-    """A query for each private table."""
-    views: Callable[[Mapping[str, str]], Mapping[str, str]] = lambda parts: {}
-    """Given the parts' table names, a query for each suffix."""
+    parts: Mapping[str, Relation]
+    """The rows of each private table."""
+    views: Callable[[Mapping[str, Relation]], Mapping[str, Relation]] = lambda parts: {}
+    """Given the parts' tables, a query for each suffix."""
     macros: Mapping[str, str] = field(default_factory=dict)
     """For each suffix, a DuckDB macro's parameters and body."""
 
@@ -50,7 +52,7 @@ class Saved:
 
     @classmethod
     def of(cls, name: str, contents: Contents) -> "Saved":
-        views = contents.views({part: part for part in contents.parts})
+        views = contents.views(contents.parts)
         settings = json.loads(json.dumps(contents.settings, default=str))
         return cls(name, contents.kind, settings, [*contents.parts], [*views], [*contents.macros])
 
@@ -116,7 +118,7 @@ class Store(ABC):
                     "which sqlmine did not make. Choose another name."
                 )
 
-    def save(self, name: str, contents: Contents) -> Saved:
+    def save(self, name: str, contents: Contents, source: object) -> Saved:
         """Store a result, replacing sqlmine's earlier one of that name: all of it, or nothing."""
         saved = Saved.of(name, contents)
         self.check_can_save(name, saved.views + saved.macros)
@@ -139,10 +141,10 @@ class Store(ABC):
         if owner is not None and mode == "create":
             raise Error(f"{quoted(table)} already exists. Add --replace to overwrite it.")
 
-    def write(self, table: str, query: str, mode: WriteMode) -> None:
-        """Put a query's rows into a table of the user's: all of them, or none."""
+    def write(self, table: str, rows: Relation, mode: WriteMode) -> None:
+        """Put rows into a table of the user's: all of them, or none."""
         self.check_can_write(table, mode)
-        self._write(table, query, mode if self._owner(table) else "create")
+        self._write(table, rows, mode if self._owner(table) else "create")
 
     def missing_table(self, name: str) -> Error:
         tables = self.table_names()
@@ -155,7 +157,11 @@ class Store(ABC):
         """A table's column names and types; none if there is no such table."""
         if not self._owner(table):
             return {}
-        return self.engine.columns(f"SELECT * FROM {self.read(table, '1 = 0', list)}")
+        return self.engine.columns(self.read(table, "1 = 0", list))
+
+    def note_input(self, *texts: str | None) -> None:
+        """Record that the running job reads these tables, queries or conditions."""
+        self.engine.inputs += [partial(files_named_in, text) for text in texts if text]
 
     def close(self) -> None:
         self.engine.close()
@@ -163,18 +169,18 @@ class Store(ABC):
     def can_read(self, source: object) -> bool:
         return isinstance(source, str)
 
-    def _check_fits(self, table: str, query: str) -> None:
+    def _check_fits(self, table: str, rows: Relation) -> None:
         """Appending casts silently: 1.5 would become 2, and 007 would become 7."""
         engine = self.engine
         existing = {folded(n): t for n, t in self.columns(table).items()}
-        incoming = engine.columns(query)
+        incoming = engine.columns(rows)
         if extra := [name for name in incoming if folded(name) not in existing]:
             raise Error(f"The table {quoted(table)} has no column {listed(extra)}.")
         for name, given in incoming.items():
             wanted = existing[folded(name)]
             if given != wanted and (
                 misfits := engine.fetch(
-                    "store/misfit", query=query, column=name, given=given, wanted=wanted
+                    "store/misfit", rows=rows, column=name, given=given, wanted=wanted
                 )
             ):
                 raise Error(
@@ -186,19 +192,19 @@ class Store(ABC):
     def table_names(self) -> list[str]: ...
 
     @abstractmethod
-    def read(self, source: Any, where: str | None, choose: ColumnChoice) -> str:
-        """Something that the engine can select from: a table's or a query's rows, filtered."""
+    def read(self, source: Any, where: str | None, choose: ColumnChoice) -> Relation:
+        """The chosen columns of a table's or a query's rows that meet `where`."""
 
     @abstractmethod
-    def part(self, saved: Saved, part: str) -> str:
-        """Something that the engine can select from: a private table of a saved result."""
+    def part(self, saved: Saved, part: str) -> Relation:
+        """A private table of a saved result."""
 
-    def view(self, saved: Saved, suffix: str) -> str:
+    def view(self, saved: Saved, suffix: str) -> Relation:
         return self.read(saved.public_name(suffix), None, list)
 
     @abstractmethod
-    def run(self, sql: str) -> str | None:
-        """Run the user's own SQL. If it gives rows, return a query for them."""
+    def run(self, sql: str) -> Relation | None:
+        """Run the user's own SQL, and return the rows that it gives, if any."""
 
     @abstractmethod
     def _version(self) -> int | None: ...
@@ -216,24 +222,32 @@ class Store(ABC):
     def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None: ...
 
     @abstractmethod
-    def _write(self, table: str, query: str, mode: WriteMode) -> None: ...
+    def _write(self, table: str, rows: Relation, mode: WriteMode) -> None: ...
 
 
-def filtered(engine: Engine, relation: str, where: str | None) -> str:
+def narrowed(engine: Engine, rows: Relation, where: str | None, choose: ColumnChoice) -> Relation:
+    """The chosen columns of the rows that meet `where`."""
+    columns = list(engine.columns(rows.select()))
+    chosen = choose(columns)
+    if where is not None:
+        rows = _filtered(engine, rows, where)
+    # With no column chosen, the rows are still to be counted.
+    return rows if chosen in ([], columns) else rows.select(", ".join(map(engine.name, chosen)))
+
+
+def _filtered(engine: Engine, rows: Relation, where: str) -> Relation:
     """Apply `--where`, having checked it in ways that cannot abort a caller's transaction."""
-    if where is None:
-        return relation
-    query = f"SELECT * FROM {relation} WHERE true AND (\n{where}\n)"
+    wanted = rows.select("*", f"WHERE true AND (\n{where}\n)")
     try:
-        engine.columns(query)
+        engine.columns(wanted)
     except Error as error:
         raise Error(f"--where is not valid: {error}") from error
-    failing = f"SELECT count(*) FROM {relation} WHERE TRY((\n{where}\n) IS NULL) IS NULL"
+    failing = rows.select("count(*)", f"WHERE TRY((\n{where}\n) IS NULL) IS NULL")
     if engine.in_callers_transaction and not re.search(r"\bselect\b", where, re.IGNORECASE):
         engine.columns(failing)
-        if failures := engine.value(failing):
+        if failures := engine.value(failing.query):
             raise Error(f"--where cannot be computed for {failures:,} rows. Check its types.")
-    return f"({query})"
+    return wanted
 
 
 def _require_name(name: str) -> None:

@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 import duckdb
 
-from sqlmine.engine import DuckEngine
+from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import translated_errors
 from sqlmine.messages import Error, folded, quoted
 from sqlmine.store.base import (
@@ -17,8 +17,8 @@ from sqlmine.store.base import (
     Saved,
     Store,
     WriteMode,
-    filtered,
     is_query,
+    narrowed,
 )
 
 # Marks our views and macros. A user who replaces one removes the mark, and then owns it.
@@ -43,41 +43,42 @@ class DuckStore(Store):
                 for name in duckdb.get_table_names(query):
                     super().check_can_write(table, mode, name)
 
-    def read(self, source: Any, where: str | None, choose: ColumnChoice) -> str:
-        if is_query(source):
-            query = _without_semicolon(source)
-            self.engine.columns(query)
-            return filtered(self.engine, f"(\n{query}\n)", where)
-        return filtered(self.engine, self._resolve(source), where)
+    def read(self, source: Any, where: str | None, choose: ColumnChoice) -> Relation:
+        rows = (
+            Relation.of(_without_semicolon(source)) if is_query(source) else self._resolve(source)
+        )
+        self.engine.columns(rows)
+        return self.engine.as_the_user_means(narrowed(self.engine, rows, where, choose))
 
-    def part(self, saved: Saved, part: str) -> str:
-        return self.engine.name("_sqlmine", saved.part_name(part))
+    def part(self, saved: Saved, part: str) -> Relation:
+        return Relation.named(self.engine.name("_sqlmine", saved.part_name(part)))
 
-    def run(self, sql: str) -> str | None:
+    def view(self, saved: Saved, suffix: str) -> Relation:
+        return self._resolve(saved.public_name(suffix))
+
+    def run(self, sql: str) -> Relation | None:
         engine = self.engine
         with translated_errors():
             statements = [each.query for each in engine.connection.extract_statements(sql)]
         if len(statements) > 1:
             return [self.run(statement) for statement in statements][-1]
         if engine.is_query(sql) and is_query(sql):
-            query = _without_semicolon(sql)
-            engine.columns(query)
-            return query
+            rows = Relation.of(_without_semicolon(sql))
+            engine.columns(rows)
+            return engine.as_the_user_means(rows)
         engine.show_sql(sql)
         with translated_errors():
             relation = engine.connection.sql(sql)
         if relation is None:
             return None
-        table = engine.store(f"FROM {engine.register(relation)}", "answer")
-        engine.keep_used_by(table)
-        return f"FROM {table}"
+        return engine.store(engine.register(relation), "answer")
 
     def install(self, macros: Mapping[str, str]) -> None:
         self._require_writable()
         for name in macros:
             if self._owner(name) == "user":
                 raise Error(f"{quoted(name)} already exists, and sqlmine did not make it.")
-        with self.engine.transaction():
+        with self.engine.transaction("The macros were installed"):
             for name, definition in macros.items():
                 for statement in self.macro_statements(name, definition):
                     self.engine.rows(statement)
@@ -89,15 +90,15 @@ class DuckStore(Store):
             f"COMMENT ON MACRO TABLE {name} IS '{_MARK}'",
         ]
 
-    def _resolve(self, name: str) -> str:
+    def _resolve(self, name: str) -> Relation:
         """A name as it stands, or else as schema.table."""
         for parts in ([name], name.split(".")):
-            table = self.engine.name(*parts)
+            table = Relation.named(self.engine.name(*parts))
             with suppress(Error):
-                self.engine.columns(f"FROM {table}")
+                self.engine.columns(table)
                 return table
         if folded(name) in map(folded, self.table_names()):
-            self.engine.columns(f"FROM {self.engine.name(name)}")  # a broken view says why
+            self.engine.columns(Relation.named(self.engine.name(name)))  # a broken view says why
         raise self.missing_table(name)
 
     def _version(self) -> int | None:
@@ -128,7 +129,8 @@ class DuckStore(Store):
         return None if not marks else "sqlmine" if marks == {_MARK} else "user"
 
     def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None:
-        with self.engine.transaction():
+        outcome = f"{quoted(new[0].name)} was saved" if new else "The result was dropped"
+        with self.engine.transaction(outcome):
             if self._version() is None:
                 self.engine.fetch("store/schema", version=FORMAT_VERSION)
             if old is not None:
@@ -149,11 +151,11 @@ class DuckStore(Store):
     def _add(self, saved: Saved, contents: Contents) -> None:
         engine = self.engine
         tables = {part: self.part(saved, part) for part in contents.parts}
-        for part, query in contents.parts.items():
-            engine.rows(f"CREATE TABLE {tables[part]} AS\n{query}")
-        for suffix, query in contents.views(tables).items():
+        for part, rows in contents.parts.items():
+            engine.rows(f"CREATE TABLE {tables[part]} AS\n{rows.query}")
+        for suffix, rows in contents.views(tables).items():
             view = engine.name(saved.public_name(suffix))
-            engine.rows(f"CREATE VIEW {view} AS\n{query}")
+            engine.rows(f"CREATE VIEW {view} AS\n{rows.query}")
             engine.rows(f"COMMENT ON VIEW {view} IS '{_MARK}'")
         for suffix, definition in contents.macros.items():
             for statement in self.macro_statements(saved.public_name(suffix), definition):
@@ -161,15 +163,15 @@ class DuckStore(Store):
         row = ", ".join(map(engine.text, saved.to_row()))
         engine.rows(f"INSERT INTO _sqlmine.results VALUES ({row})")
 
-    def _write(self, table: str, query: str, mode: WriteMode) -> None:
+    def _write(self, table: str, rows: Relation, mode: WriteMode) -> None:
         engine, name = self.engine, self.engine.name(table)
         if mode != "create" and [kind for kind, *_ in self._objects(table)] != ["TABLE"]:
             raise Error(f"{quoted(table)} is not an ordinary table. Choose another name.")
         if mode == "append":
-            self._check_fits(table, query)
-            engine.rows(f"INSERT INTO {name} BY NAME\n{query}")
+            self._check_fits(table, rows)
+            engine.rows(f"INSERT INTO {name} BY NAME\n{rows.query}")
         else:
-            engine.rows(f"CREATE OR REPLACE TABLE {name} AS\n{query}")
+            engine.rows(f"CREATE OR REPLACE TABLE {name} AS\n{rows.query}")
 
 
 def _without_semicolon(query: str) -> str:

@@ -14,6 +14,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Literal, Self
 
+from sqlmine.engine import Relation
 from sqlmine.engine.spark import DataFrame, SparkEngine, spark_errors
 from sqlmine.messages import Error, folded, listed, note, quoted
 from sqlmine.store.base import (
@@ -23,8 +24,8 @@ from sqlmine.store.base import (
     Saved,
     Store,
     WriteMode,
-    filtered,
     is_query,
+    narrowed,
 )
 
 _SCHEMA = "_sqlmine"
@@ -68,32 +69,32 @@ class SparkStore(Store):
     def can_read(self, source: object) -> bool:
         return isinstance(source, str | os.PathLike | DataFrame)
 
-    def read(self, source: Any, where: str | None, choose: ColumnChoice) -> str:
+    def read(self, source: Any, where: str | None, choose: ColumnChoice) -> Relation:
         engine = self.engine
         if isinstance(source, DataFrame):
-            return filtered(engine, engine.register(source), where)
+            return narrowed(engine, engine.register(source), where, choose)
         text = os.fspath(source)
         if is_query(text):
-            relation = f"(\n{text.strip().rstrip(';')}\n)"
+            relation = Relation.of(text.strip().rstrip(";"))
         elif engine.reads_path(text):
             path = text if "://" in text else str(Path(text).expanduser().absolute())
             with spark_errors():
                 relation = engine.register(engine.session.read.parquet(path, mergeSchema=True))
         elif self._owner(text):
-            relation = self._qualified(text)
+            relation = Relation.named(self._qualified(text))
         else:
             raise self.missing_table(text)
-        return filtered(engine, relation, where)
+        return narrowed(engine, relation, where, choose)
 
-    def part(self, saved: Saved, part: str) -> str:
-        return self._objects[saved.name].tables[part]
+    def part(self, saved: Saved, part: str) -> Relation:
+        return Relation.named(self._objects[saved.name].tables[part])
 
-    def run(self, sql: str) -> str | None:
+    def run(self, sql: str) -> Relation | None:
         engine, statement = self.engine, sql.strip().rstrip(";")
         if is_query(statement):
             try:
-                engine.columns(statement)
-                return statement
+                engine.columns(rows := Relation.of(statement))
+                return rows
             except Error:
                 # WITH and FROM may also lead up to a statement that writes.
                 if not re.search(r"\b(insert|update|delete|merge)\b", statement, re.IGNORECASE):
@@ -104,8 +105,7 @@ class SparkStore(Store):
             answer = engine.frame(statement)
             if not answer.columns:
                 return None
-        engine.keep_used_by(name := engine.register(answer))
-        return f"SELECT * FROM {name}"
+        return engine.register(answer)
 
     def check_can_save(self, name: str, suffixes: Collection[str] = ()) -> None:
         _require_plain(name, r"\w+")
@@ -115,11 +115,11 @@ class SparkStore(Store):
         _require_plain(table, r"\w+(\.\w+){0,2}")
         super().check_can_write(table, mode, source)
 
-    def save(self, name: str, contents: Contents) -> Saved:
+    def save(self, name: str, contents: Contents, source: object) -> Saved:
         if contents.macros:
             macros = listed(f"{name}_{suffix}" for suffix in contents.macros)
             note(f"Saved without {macros}: SQL macros exist only in DuckDB.")
-        return super().save(name, replace(contents, macros={}))
+        return super().save(name, replace(contents, macros={}), source)
 
     def _qualified(self, name: str) -> str:
         return self.engine.name(*name.split("."))
@@ -196,13 +196,14 @@ class SparkStore(Store):
             )
         edition = os.urandom(4).hex()
         tables = {part: f"{_SCHEMA}.{saved.part_name(part)}_{edition}" for part in contents.parts}
-        views = {saved.public_name(s).lower(): query for s, query in contents.views(tables).items()}
+        queries = contents.views({part: Relation.named(table) for part, table in tables.items()})
+        views = {saved.public_name(suffix).lower(): rows.query for suffix, rows in queries.items()}
         objects = _Objects(tables, views)
         row = ", ".join(map(engine.text, [*saved.to_row(), json.dumps(vars(objects))]))
         with ExitStack() as undo:
-            for part, query in contents.parts.items():
+            for part, rows in contents.parts.items():
                 undo.callback(self._attempt, f"DROP TABLE IF EXISTS {tables[part]}")
-                engine.rows(f"CREATE TABLE {tables[part]} AS\n{query}")
+                engine.rows(f"CREATE TABLE {tables[part]} AS\n{rows.query}")
             for view in views:
                 undo.callback(self._attempt, self._defining(view, earlier.views))
                 engine.rows(self._defining(view, views))
@@ -226,36 +227,36 @@ class SparkStore(Store):
         with suppress(Error):
             self.engine.rows(statement)
 
-    def _write(self, table: str, query: str, mode: WriteMode) -> None:
+    def _write(self, table: str, rows: Relation, mode: WriteMode) -> None:
         engine, name = self.engine, self._qualified(table)
         if mode != "create" and self._described(table).tableType not in ("MANAGED", "EXTERNAL"):
             raise Error(f"{quoted(table)} is not an ordinary table. Choose another name.")
         if mode == "create":
-            engine.rows(f"CREATE TABLE {name} AS\n{query}")
+            engine.rows(f"CREATE TABLE {name} AS\n{rows.query}")
         elif mode == "append":
-            self._check_fits(table, query)
-            engine.rows(f"INSERT INTO {name} BY NAME\n{query}")
+            self._check_fits(table, rows)
+            engine.rows(f"INSERT INTO {name} BY NAME\n{rows.query}")
         else:
-            self._swap(table, query)
+            self._swap(table, rows)
 
-    def _swap(self, table: str, query: str) -> None:
+    def _swap(self, table: str, rows: Relation) -> None:
         """The earlier table is dropped only once the new one is whole, and has its name."""
         engine, name, edition = self.engine, self._qualified(table), os.urandom(4).hex()
         draft, former = (self._qualified(f"{table}_{role}_{edition}") for role in ("new", "old"))
         with ExitStack() as undo:
             undo.callback(self._attempt, f"DROP TABLE IF EXISTS {draft}")
-            engine.rows(f"CREATE TABLE {draft} AS\n{query}")
+            engine.rows(f"CREATE TABLE {draft} AS\n{rows.query}")
             undo.callback(self._attempt, f"ALTER TABLE {former} RENAME TO {name}")
             engine.rows(f"ALTER TABLE {name} RENAME TO {former}")
             engine.rows(f"ALTER TABLE {draft} RENAME TO {name}")
             undo.pop_all()
         engine.rows(f"DROP TABLE {former}")
 
-    def _check_fits(self, table: str, query: str) -> None:
+    def _check_fits(self, table: str, rows: Relation) -> None:
         """Appending casts silently: 1.5 would become 1. Only a whole number too large is caught."""
-        columns = self.engine.columns(f"SELECT * FROM {self._qualified(table)}")
+        columns = self.engine.columns(Relation.named(self._qualified(table)))
         existing = {folded(name): kind for name, kind in columns.items()}
-        for name, given in self.engine.columns(query).items():
+        for name, given in self.engine.columns(rows).items():
             if (wanted := existing.get(folded(name))) is None:
                 raise Error(f"The table {quoted(table)} has no column {quoted(name)}.")
             if given != wanted and not {given, wanted} <= _WHOLE:

@@ -6,7 +6,7 @@ from statistics import median_low
 
 from sqlmine.classify.bayes.densities import KernelGrid, Normal
 from sqlmine.classify.samples import LARGEST, Training, refuse_infinite
-from sqlmine.engine import Engine, Table
+from sqlmine.engine import Engine, Relation, Table
 from sqlmine.options.classifiers import NaiveBayes
 
 _FIGURES = 6  # for each number, in moments.sql
@@ -36,7 +36,7 @@ def grids_of(normals: dict[int, Normal], method: NaiveBayes) -> dict[int, Kernel
 
 
 def _moments(
-    engine: Engine, training: Training, rows: str, with_range: bool
+    engine: Engine, training: Training, rows: Relation, with_range: bool
 ) -> tuple[dict[int, Normal], set[int]]:
     """The numbers that vary, and those that are only ever 0 or 1."""
     numbers = [index for index, each in enumerate(training.features) if each.is_number]

@@ -13,6 +13,7 @@ from sqlmine.classify.bayes.fitting import gather
 from sqlmine.classify.bayes.terms import Terms
 from sqlmine.classify.model import NUMBER, Model, Schema, Tally
 from sqlmine.classify.samples import Training, refuse_infinite
+from sqlmine.engine import Relation
 from sqlmine.messages import Error, counted, note
 from sqlmine.options.classifiers import NaiveBayes
 from sqlmine.store import Contents, DuckStore, Store
@@ -35,7 +36,7 @@ class BayesModel(Model):
         parts = {"classes": training.class_table, "counts": counts}
         model = cls(store, method, Schema(training.label, features, ignore_case), parts)
         model.normals, model._training = normals, training
-        engine.keep_used_by(training.data)
+        engine.scratch.keep(model, training.data.relation, training.classes)
         return model
 
     @cached_property
@@ -57,10 +58,10 @@ class BayesModel(Model):
         kinds, class_rows = list(self.schema.features.values()), list(self.class_rows.values())
         counts = self.parts["counts"]
         terms = Terms.of(self.engine, self.method, kinds, class_rows, self.normals, counts)
-        self.engine.keep_used_by(*terms.tables.values())
+        self.engine.scratch.keep(self, *terms.tables.values())
         return terms
 
-    def score(self, rows: str, count: int, explain: bool) -> str:
+    def score(self, rows: Relation, count: int, explain: bool) -> Relation:
         engine, terms = self.engine, self.terms
         engine.progress("Scoring")
         scores = engine.create("bayes/scores", rows=rows, model=terms, with_logs=explain)
@@ -74,16 +75,14 @@ class BayesModel(Model):
         if explain:
             context = {"rows": rows, "scores": scores, "model": terms, "names": self.features}
             scores = engine.create("bayes/explain", **context)
-        return str(scores)
+        return scores
 
     def leave_one_out(self) -> Tally:
         engine = self.engine
         if "confusion" not in self.parts and self._training is not None:
             engine.progress("Leaving one out")
             # Read more than once, so numbered once.
-            rows = engine.store(
-                f"SELECT * FROM {self._training.rows(engine, numbered=True)}", "rows"
-            )
+            rows = engine.store(self._training.rows(engine, numbered=True), "rows")
             moments = self._moments()
             table = engine.create(
                 "bayes/leave_one_out", rows=rows, model=self.terms, moments=moments
@@ -93,18 +92,19 @@ class BayesModel(Model):
                 raise Error(
                     "The training table has changed since this model was fitted. Fit again."
                 )
-            engine.keep_used_by(table)
-            self.parts["confusion"] = str(table)
+            engine.scratch.keep(self, table)
+            self.parts["confusion"] = table
         return engine.rows(f"SELECT actual, predicted, n FROM {self.parts['confusion']}")
 
     def contents(self) -> Contents:
         """The training rows are not kept, so their leave-one-out result is."""
         self.leave_one_out()
         self.parts["moments"] = self._moments()
+        self.engine.scratch.keep(self, self.parts["moments"])
         macros = {"predict": self._macro()} if isinstance(self.store, DuckStore) else {}
         return replace(super().contents(), macros=macros)
 
-    def _moments(self) -> str:
+    def _moments(self) -> Relation:
         rows = [
             (index, label, *figures, each.low, each.high)
             for index, each in self.normals.items()
@@ -119,26 +119,24 @@ class BayesModel(Model):
         engine, terms = self.engine, self.terms
         tables: dict[str, Any] = {}
 
-        def inlined(table: str) -> str:
-            columns = engine.columns(f"SELECT * FROM {table}")
+        def inlined(table: Relation) -> Relation:
+            columns = engine.columns(table)
             needed = [each for each in columns if not re.match(r"(own|n|total)_", each)]
             rows = engine.rows(f"SELECT {', '.join(needed)} FROM {table}")
             tables[name := f"_sqlmine_table_{len(tables)}"] = {
                 column: (columns[column], json.dumps([row[place] for row in rows], default=str))
                 for place, column in enumerate(needed)
             }
-            return name
+            return Relation.named(name)
 
         terms = replace(terms, tables={name: inlined(t) for name, t in terms.tables.items()})
         features = [
             engine.render("bayes/macro_feature", column=name, is_number=is_number)
             for name, is_number in self.schema.numbers.items()
         ]
-        inputs = "_sqlmine_inputs"
-        rows = engine.render("classify/unlabelled", inputs=inputs, number=NUMBER, features=features)
-        scores = engine.render("bayes/scores", rows=f"({rows})", model=terms, with_logs=False)
+        inputs = Relation.named("_sqlmine_inputs")
+        rows = engine.query("classify/unlabelled", inputs=inputs, number=NUMBER, features=features)
+        scores = engine.query("bayes/scores", rows=rows, model=terms, with_logs=False)
         classes = inlined(self.parts["classes"])
-        query = self.predictions(
-            inputs, f"i.* EXCLUDE ({NUMBER})", f"({scores})", [], classes=classes
-        )
-        return engine.render("bayes/macro", number=NUMBER, tables=tables, predictions=query)
+        query = self.predictions(inputs, f"i.* EXCLUDE ({NUMBER})", scores, [], classes=classes)
+        return engine.render("bayes/macro", number=NUMBER, tables=tables, predictions=query.query)

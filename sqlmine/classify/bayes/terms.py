@@ -8,7 +8,7 @@ import numpy as np
 
 from sqlmine.classify.bayes.densities import VARIANCE_FLOOR, KernelGrid, Normal
 from sqlmine.classify.bayes.fitting import grids_of
-from sqlmine.engine import Engine
+from sqlmine.engine import Engine, Relation
 from sqlmine.options.classifiers import NaiveBayes
 
 
@@ -25,7 +25,7 @@ class Terms:
     counted: list[int]
     """Categories, flags and kernel densities."""
     texts: list[int]
-    tables: dict[str, str]
+    tables: dict[str, Relation]
     """`normals`, and the likelihoods of `values` and `words`, as far as there are any."""
     alpha: float
     floor: float = VARIANCE_FLOOR
@@ -38,14 +38,14 @@ class Terms:
         kinds: list[str],
         class_rows: Sequence[int],
         normals: dict[int, Normal],
-        counts: str,
+        counts: Relation,
     ) -> "Terms":
         def log_prior(rows: int) -> float:
             return -1e300 if not rows else 0.0 if method.prior == "uniform" else math.log(rows)
 
-        def likelihoods(features: list[int]) -> str:
+        def likelihoods(features: list[int]) -> Relation:
             context = {"counts": counts, "classes": len(class_rows), "alpha": method.alpha}
-            return str(engine.create("bayes/likelihoods", features=features, **context))
+            return engine.create("bayes/likelihoods", features=features, **context)
 
         grids = grids_of(normals, method)
         normals = {} if grids else normals
@@ -55,7 +55,7 @@ class Terms:
         values += [_kernel_table(engine, counts, grids)] if grids else []
         tables = {"words": likelihoods(texts)} if texts else {}
         if values:
-            tables["values"] = f"({engine.render('bayes/values', tables=values, rows=class_rows)})"
+            tables["values"] = engine.query("bayes/values", tables=values, rows=class_rows)
         if normals:
             tables["normals"] = _normal_table(engine, normals)
         return cls(
@@ -71,7 +71,7 @@ class Terms:
         )
 
 
-def _normal_table(engine: Engine, normals: Mapping[int, Normal]) -> str:
+def _normal_table(engine: Engine, normals: Mapping[int, Normal]) -> Relation:
     """feature, total, centre, spread, and for each class c that has values: mean_c, variance_c."""
     figures = np.array([(n.counts, n.class_means, n.raw_variances) for n in normals.values()])
     columns = {"feature": np.array(list(normals), np.int32)}
@@ -83,7 +83,7 @@ def _normal_table(engine: Engine, normals: Mapping[int, Normal]) -> str:
     return engine.register(columns)
 
 
-def _kernel_table(engine: Engine, counts: str, grids: Mapping[int, KernelGrid]) -> str:
+def _kernel_table(engine: Engine, counts: Relation, grids: Mapping[int, KernelGrid]) -> Relation:
     points: dict[int, list[tuple[str, int, int]]] = {index: [] for index in grids}
     wanted = f"feature IN ({', '.join(map(str, grids))})"
     for index, value, label, n in engine.rows(

@@ -7,7 +7,7 @@ import numpy as np
 
 from sqlmine.classify.neighbours.space import Array
 from sqlmine.classify.neighbours.tiles import rounding_error
-from sqlmine.engine import DuckEngine
+from sqlmine.engine import EmbeddedEngine
 
 _MOST_DISTRICTS = 512
 _MARGIN = 1e-9
@@ -23,22 +23,21 @@ class Balls:
         self._terms: dict[type, Array] = {}
 
     def near_groups(
-        self, engine: DuckEngine, coordinates: Array, starts: Array, reaches: Array
+        self, engine: EmbeddedEngine, coordinates: Array, starts: Array, reaches: Array
     ) -> list[Array]:
         """For each group of queries, given by its first row, a flag for each district."""
         sizes = np.diff(starts, append=len(coordinates))
         centres = np.add.reduceat(coordinates, starts) / sizes[:, None]
         furthest = np.sqrt(_squares(coordinates - centres.repeat(sizes, axis=0))) + reaches
         radii = _enlarged(np.maximum.reduceat(furthest, starts), centres)
-        with engine.job():
-            tables = engine.register(_table(centres, radii)), engine.register(self._districts)
-            query = engine.render(
-                "neighbours/candidates",
-                groups=tables[0],
-                districts=tables[1],
-                axes=centres.shape[1],
-            )
-            pairs = engine.arrays(query)
+        groups, districts = (
+            engine.register(_table(centres, radii)),
+            engine.register(self._districts),
+        )
+        axes = centres.shape[1]
+        query = engine.query("neighbours/candidates", groups=groups, districts=districts, axes=axes)
+        pairs = engine.arrays(query)
+        engine.drop(groups, districts)
         is_near = np.zeros((len(starts), len(self._districts["number"])), bool)
         is_near[pairs["grp"], pairs["district"]] = True
         return list(is_near)

@@ -10,6 +10,7 @@ from sqlmine.classify.model import Model, Schema, Tally
 from sqlmine.classify.neighbours.space import Array
 from sqlmine.classify.neighbours.voters import NO_CLASS, Setting, Voters, points_of, too_large
 from sqlmine.classify.samples import Training, refuse_infinite
+from sqlmine.engine import Relation
 from sqlmine.messages import Error, counted, note
 from sqlmine.options.classifiers import Parzen
 from sqlmine.store import Store
@@ -27,7 +28,7 @@ class NeighbourModel(Model):
     def fit(cls, store: Store, method: Setting, training: Training, ignore_case: bool) -> Self:
         engine = store.engine
         kinds = {f.name: "number" if f.is_number else "category" for f in training.features}
-        samples = engine.store(f"SELECT * FROM {training.rows(engine, numbered=True)}", "samples")
+        samples = engine.store(training.rows(engine, numbered=True), "samples")
         parts = {"classes": training.class_table, "samples": samples}
         model = cls(store, method, Schema(training.label, kinds, ignore_case), parts)
         model.check_k([method], leaving_one_out=False)
@@ -58,7 +59,7 @@ class NeighbourModel(Model):
                 f"the most is {most}.{why}"
             )
 
-    def score(self, rows: str, count: int, explain: bool) -> str:
+    def score(self, rows: Relation, count: int, explain: bool) -> Relation:
         engine, voters = self.engine, self.voters
         columns = {"number": "BIGINT", "class": "INTEGER", "probability": "DOUBLE"}
         columns |= {"gaps": "INTEGER", "is_blank": "BOOLEAN", "is_too_large": "BOOLEAN"}
@@ -118,14 +119,14 @@ class NeighbourModel(Model):
         columns = dict.fromkeys(["setting", "actual", "predicted", "n"], "BIGINT")
         test = partial(self.voters.leave_one_out, settings=settings)
         batch = self._batch_rows(len(settings))
-        counts = engine.apply(test, f"SELECT * FROM {queries}", len(point), batch, columns)
+        counts = engine.apply(test, queries, len(point), batch, columns)
         return engine.rows(
             f"SELECT setting, actual, predicted, sum(n)::BIGINT FROM {counts} GROUP BY 1, 2, 3"
         )
 
-    def _points(self, rows: str, is_training: bool) -> str:
+    def _points(self, rows: Relation, is_training: bool) -> Relation:
         is_number = list(self.schema.numbers.values())
-        return self.engine.render(
+        return self.engine.query(
             "neighbours/points", rows=rows, is_number=is_number, is_training=is_training
         )
 

@@ -14,7 +14,7 @@ from sqlmine.classify.neighbours.index import Index, Pairs, Queries
 from sqlmine.classify.neighbours.ranking import Ranked
 from sqlmine.classify.neighbours.space import Array, Points
 from sqlmine.classify.neighbours.tiles import Tiles
-from sqlmine.engine import DuckEngine
+from sqlmine.engine import EmbeddedEngine
 
 _RANKED_AT_ONCE = 50  # groups × k
 
@@ -25,7 +25,9 @@ _R = TypeVar("_R")
 class Search:
     """Queries are taken in their own order, `order`; the `rows` handed to callbacks slice that."""
 
-    def __init__(self, engine: DuckEngine, index: Index, points: Points, own: Array | None) -> None:
+    def __init__(
+        self, engine: EmbeddedEngine, index: Index, points: Points, own: Array | None
+    ) -> None:
         self.engine = engine
         self.index = index
         coordinates = index.coordinates(points)

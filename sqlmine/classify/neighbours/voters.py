@@ -12,7 +12,7 @@ from sqlmine.classify.neighbours.ranking import Ranked
 from sqlmine.classify.neighbours.search import Search, one_blas_thread
 from sqlmine.classify.neighbours.space import TOLERANCE, Array, Points, Space
 from sqlmine.classify.samples import LARGEST
-from sqlmine.engine import DuckEngine
+from sqlmine.engine import EmbeddedEngine
 from sqlmine.options.classifiers import KNN, Parzen
 
 Setting = KNN | Parzen
@@ -75,7 +75,7 @@ class Voters:
 
     @one_blas_thread()
     def predict(
-        self, engine: DuckEngine, columns: Mapping[str, Array], setting: Setting, explain: bool
+        self, engine: EmbeddedEngine, columns: Mapping[str, Array], setting: Setting, explain: bool
     ) -> dict[str, Array]:
         """number, class, probability, p0, p1, ...; NaN where there is no class."""
         raw = points_of(columns, self.is_number)
@@ -103,7 +103,7 @@ class Voters:
 
     @one_blas_thread()
     def leave_one_out(
-        self, engine: DuckEngine, columns: Mapping[str, Array], settings: Sequence[Setting]
+        self, engine: EmbeddedEngine, columns: Mapping[str, Array], settings: Sequence[Setting]
     ) -> dict[str, Array]:
         """For points tested `n` times each: setting, actual, predicted, n.
 
@@ -126,7 +126,7 @@ class Voters:
         return {"setting": 0 * actual, "actual": actual, "predicted": predicted[0], "n": tested}
 
     @one_blas_thread()
-    def distances(self, engine: DuckEngine, point: Array, ranks: Array) -> Array:
+    def distances(self, engine: EmbeddedEngine, point: Array, ranks: Array) -> Array:
         """(ranks, points): how far these training points are from their neighbours."""
         search = Search(engine, self.index, self.index.points[point], point)
         return np.hstack(search.nearest(ranks.max(), lambda _, near: near.distances_at(ranks)))
