@@ -1,10 +1,8 @@
-{# A part as a Parquet file. What Parquet would round goes as text. In: query, columns (name: type), path. #}
+{# A part as a Parquet file. What Parquet would round goes as text. In: rows, columns (name: type), path. #}
 COPY (
   SELECT
   {% for column, type in columns.items() %}
     {{ column | name }}{{ "::VARCHAR" if "HUGEINT" in type or type.startswith(("INTERVAL", "BIT", "BIGNUM", "TIME WITH")) }} AS value_{{ loop.index }},
   {% endfor %}
-  FROM (
-{{ query }}
-  )
+  FROM {{ rows }}
 ) TO {{ path | text }} (FORMAT parquet, COMPRESSION zstd)

@@ -10,6 +10,7 @@ import pytest
 import sqlalchemy as sa
 
 import sqlmine
+from sqlmine.engine import Relation
 from sqlmine.store import Contents
 from tests.store.servers import PASSWORD, postgres_server
 
@@ -115,11 +116,11 @@ def test_parts_keep_their_types_and_order(remote):
                'b'::ENUM('a', 'b') AS "o'k", NULL::SMALLINT AS gap, 1.50 AS price
         FROM range(3) t(i)"""
     engine = remote.store.engine
-    table = engine.store(query, "given")
-    contents = Contents("knn", {"options": {}}, {"all": f"FROM {table}"}, macros={"predict": "()"})
-    saved = remote.store.save("model", contents)
+    table = engine.store(Relation.of(query), "given")
+    contents = Contents("knn", {"options": {}}, {"all": table}, macros={"predict": "()"})
+    saved = remote.store.save("model", contents, None)
     back = remote.store.part(saved, "all")
-    assert engine.columns(f"FROM {back}") == engine.columns(f"FROM {table}")
+    assert engine.columns(back) == engine.columns(table)
     assert repr(engine.rows(f"FROM {back}")) == repr(engine.rows(f"FROM {table}"))
     assert saved.public_names == []
 
@@ -132,8 +133,8 @@ def test_loaded_values_read_back(remote):
           (2, '', 'inf'::DOUBLE, false, NULL, NULL, [], [NULL], NULL),
           (NULL, E'a\\r\\n"b', NULL, NULL, NULL, NULL, NULL, NULL, NULL)
         ) t(n, "Odd %s: name", x, flag, day, moment, words, numbers, bytes)"""
-    remote.store.write("things", query, "create")
-    remote.store.write("things", query, "append")
+    remote.store.write("things", Relation.of(query), "create")
+    remote.store.write("things", Relation.of(query), "append")
     back = remote.store.read("things", None, list)
     assert remote.store.engine.rows(f"FROM {back}") == 2 * duckdb.sql(query).fetchall()
 
@@ -144,7 +145,7 @@ def test_postgres_types(remote):
                ARRAY[1.5, 'Infinity']::float8[] AS xs, ARRAY['2024-01-01'::date] AS days,
                '["7"]'::jsonb AS tags, '2024-01-01 12:00+02'::timestamptz AS moment"""
     table = remote.store.read(query, None, list)
-    remote.store.write("copied", f"FROM {table}", "create")
+    remote.store.write("copied", table, "create")
     back = remote.store.read("public.copied", None, list)
     assert remote.store.engine.rows(
         f"SELECT * REPLACE (timezone('UTC', moment) AS moment) FROM {back}"
@@ -182,15 +183,15 @@ def test_the_users_tables_are_safe(remote):
     with pytest.raises(sqlmine.Error, match="the input of this job"):
         remote.load("SELECT item FROM orders", table="orders", replace=True)
     with pytest.raises(sqlmine.Error, match="would change the value"):
-        remote.store.write("orders", "SELECT 1.5 AS basket", "append")
+        remote.store.write("orders", Relation.of("SELECT 1.5 AS basket"), "append")
 
 
 def test_a_failed_write_changes_nothing(engine):
-    failing = "SELECT error('midway') AS n FROM range(3)"
+    failing = Relation.of("SELECT error('midway') AS n FROM range(3)")
     with sqlmine.connect(engine) as db:
         db.rules("orders", save="shop", **MINING)
         with pytest.raises(sqlmine.Error, match="midway"):
-            db.store.save("shop", Contents("rules", {}, {"bad": failing}))
+            db.store.save("shop", Contents("rules", {}, {"bad": failing}), None)
         with pytest.raises(sqlmine.Error, match="midway"):
             db.store.write("orders", failing, "replace")
         assert len(db.sql("SELECT * FROM shop_rules")) == 4
@@ -234,7 +235,7 @@ def test_the_commands_work_from_an_empty_database(url, cli, tmp_path):
 
 def test_long_values_and_many_rows_arrive_whole(remote):
     query = "SELECT i, repeat('x', CASE WHEN i = 7 THEN 3000000 END) AS t FROM range(110000) r(i)"
-    remote.store.write("long", query, "create")
+    remote.store.write("long", Relation.of(query), "create")
     table = remote.store.read("long", None, list)
     totals = remote.store.engine.rows(f"SELECT sum(i), count(t), max(length(t)) FROM {table}")
     assert totals == [(sum(range(110000)), 1, 3000000)]

@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 
 import sqlalchemy as sa
 
-from sqlmine.engine import DuckEngine, Table
+from sqlmine.engine import DuckEngine, Relation, Table
 from sqlmine.engine.duck import translated_errors
 from sqlmine.messages import Error, quoted
 
@@ -29,13 +29,15 @@ PIECES = sa.Table(
 )
 
 
-def write(engine: DuckEngine, connection: sa.Connection, name: str, part: str, query: str) -> None:
-    columns = engine.columns(query)
+def write(
+    engine: DuckEngine, connection: sa.Connection, name: str, part: str, rows: Relation
+) -> None:
+    columns = engine.columns(rows)
     insert = PIECES.insert().values(name=name, part=part)
     connection.execute(insert, {"piece": 0, "data": json.dumps(columns).encode()})
     with TemporaryDirectory(prefix="sqlmine-") as folder:
         path = Path(folder, "part.parquet")
-        engine.fetch("remote/pack", query=query, columns=columns, path=path)
+        engine.fetch("remote/pack", rows=rows, columns=columns, path=path)
         with path.open("rb") as file:
             for piece, data in enumerate(iter(partial(file.read, _PIECE_BYTES), b""), 1):
                 connection.execute(insert, {"piece": piece, "data": data})

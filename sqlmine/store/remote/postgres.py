@@ -9,7 +9,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from sqlmine.engine import DuckEngine, Table
+from sqlmine.engine import DuckEngine, Relation, Table
 from sqlmine.store.remote import reading
 
 _TYPES = {
@@ -55,7 +55,9 @@ def copy_out(engine: DuckEngine, connection: sa.Connection, statement: sa.Select
                 if (length := file.write(row)) > longest:
                     longest = length
         choices = [_choices(c.type_display, a) for c, a in zip(columns, is_array, strict=True)]
-        scan = engine.render("remote/copied", path=path, texts=texts, longest=longest)
+        scan = Relation.named(
+            engine.render("remote/copied", path=path, texts=texts, longest=longest)
+        )
         return reading.typed(engine, scan, [column.name for column in columns], choices)
 
 

@@ -10,7 +10,7 @@ from uuid import UUID
 import numpy as np
 import sqlalchemy as sa
 
-from sqlmine.engine import DuckEngine, Table
+from sqlmine.engine import DuckEngine, Relation, Table
 
 BATCH_CELLS = 200_000
 
@@ -45,7 +45,7 @@ def fetch(engine: DuckEngine, result: sa.CursorResult[Any], declared: Mapping[st
     names = list(result.keys())
     texts = text_columns(len(names))
     empty = ", ".join(f"NULL::VARCHAR AS {column}" for column in texts)
-    staged = engine.store(f"SELECT {empty} LIMIT 0", "staged")
+    staged = engine.store(Relation.of(f"SELECT {empty} LIMIT 0"), "staged")
     seen: list[set[type]] = [set() for _ in names]
     done = 0
     for rows in result.partitions(BATCH_CELLS // len(names)):
@@ -58,7 +58,7 @@ def fetch(engine: DuckEngine, result: sa.CursorResult[Any], declared: Mapping[st
         engine.drop(frame)
         engine.progress(f"Reading: {(done := done + len(rows)):,} rows")
     choices = [_choices(kinds, declared.get(n)) for n, kinds in zip(names, seen, strict=True)]
-    table = typed(engine, str(staged), names, choices)
+    table = typed(engine, staged, names, choices)
     engine.drop(staged)
     return table
 
@@ -68,7 +68,7 @@ def text_columns(count: int) -> list[str]:
 
 
 def typed(
-    engine: DuckEngine, texts: str, names: Sequence[str], choices: Sequence[Sequence[str]]
+    engine: DuckEngine, texts: Relation, names: Sequence[str], choices: Sequence[Sequence[str]]
 ) -> Table:
     """Store the `text_columns` of a relation under their names, each as its best type."""
     columns = []

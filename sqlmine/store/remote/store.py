@@ -6,7 +6,7 @@ from uuid import uuid4
 
 import sqlalchemy as sa
 
-from sqlmine.engine import DuckEngine
+from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import only_reads
 from sqlmine.messages import Error, folded, quoted
 from sqlmine.store.base import (
@@ -72,7 +72,7 @@ class RemoteStore(Store):
             return Error(f"There is no file {quoted(name)}, and no database {quoted(file)}.")
         return super().missing_table(name)
 
-    def read(self, source: Any, where: str | None, choose: ColumnChoice) -> str:
+    def read(self, source: Any, where: str | None, choose: ColumnChoice) -> Relation:
         if isinstance(source, sa.SelectBase):
             source = source.subquery("source")
         elif isinstance(source, str) and is_query(source):
@@ -80,24 +80,20 @@ class RemoteStore(Store):
         elif isinstance(source, str):
             source = self._resolve(source)
         with self._link.transaction() as connection:
-            return str(statements.pull(self.engine, connection, source, where, choose))
+            return statements.pull(self.engine, connection, source, where, choose)
 
-    def part(self, saved: Saved, part: str) -> str:
+    def part(self, saved: Saved, part: str) -> Relation:
         with self._link.transaction() as connection:
-            return str(parts.read(self.engine, connection, saved.name, part))
+            return parts.read(self.engine, connection, saved.name, part)
 
-    def view(self, saved: Saved, suffix: str) -> str:
+    def view(self, saved: Saved, suffix: str) -> Relation:
         return self.part(saved, _view_part(suffix))
 
-    def run(self, sql: str) -> str | None:
+    def run(self, sql: str) -> Relation | None:
         # A SELECT may call a function that writes, but it is no reason to create a file.
         is_idle = self._link.missing_file and is_query(sql) and only_reads(sql)
         with self._link.transaction(writes=not (self._read_only or is_idle)) as connection:
-            table = statements.run(self.engine, connection, sql)
-        if table is None:
-            return None
-        self.engine.keep_used_by(table)
-        return f"FROM {table}"
+            return statements.run(self.engine, connection, sql)
 
     def check_can_write(self, table: str, mode: WriteMode, source: object = None) -> None:
         """Replacing a table that the source reads would lose the job's input."""
@@ -109,10 +105,10 @@ class RemoteStore(Store):
             if re.search(reads, query, re.IGNORECASE):
                 super().check_can_write(table, mode, table)
 
-    def save(self, name: str, contents: Contents) -> Saved:
+    def save(self, name: str, contents: Contents, source: object) -> Saved:
         """Macros are DuckDB's own, so they are left out."""
         kept = Contents(contents.kind, contents.settings, contents.parts, contents.views)
-        return super().save(name, kept)
+        return super().save(name, kept, source)
 
     def _resolve(self, name: str) -> sa.TableClause:
         """A name as it stands, or else as schema.table."""
@@ -170,19 +166,18 @@ class RemoteStore(Store):
         connection.execute(_RESULTS.insert().values(saved.to_row()))
         for part, query in contents.parts.items():
             parts.write(engine, connection, saved.name, part, query)
-        tables = {part: f"(\n{query}\n)" for part, query in contents.parts.items()}
-        for suffix, query in contents.views(tables).items():
+        for suffix, query in contents.views(contents.parts).items():
             view = engine.store(query, suffix)
             # The public table has only the nearest types, so sqlmine keeps a copy to read.
-            parts.write(engine, connection, saved.name, _view_part(suffix), f"FROM {view}")
-            rows, name = Outgoing(engine, connection, f"FROM {view}"), saved.public_name(suffix)
+            parts.write(engine, connection, saved.name, _view_part(suffix), view)
+            rows, name = Outgoing(engine, connection, view), saved.public_name(suffix)
             if connection.dialect.supports_comments:
                 rows.create(name, comment=_COMMENT)
             else:
                 rows.create(name, sa.CheckConstraint("1 = 1", f"{_CONSTRAINT}_{uuid4().hex[:8]}"))
             engine.drop(view)
 
-    def _write(self, table: str, query: str, mode: WriteMode) -> None:
+    def _write(self, table: str, query: Relation, mode: WriteMode) -> None:
         if mode == "append":
             self._check_fits(table, query)
         with self._link.transaction(writes=True) as connection:

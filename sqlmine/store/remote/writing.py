@@ -7,7 +7,7 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import JSONB
 
-from sqlmine.engine import DuckEngine
+from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import translated_errors
 from sqlmine.messages import Error, quoted
 from sqlmine.store.remote import postgres
@@ -32,7 +32,7 @@ _TYPES: dict[str, sa.types.TypeEngine[Any]] = {
 class Outgoing:
     """A query's rows, in the nearest types that the other database has."""
 
-    def __init__(self, engine: DuckEngine, connection: sa.Connection, query: str) -> None:
+    def __init__(self, engine: DuckEngine, connection: sa.Connection, query: Relation) -> None:
         self._engine, self._connection, self._query = engine, connection, query
         self._dialect = connection.dialect.name
         self._values: list[str] = []
@@ -65,7 +65,7 @@ class Outgoing:
 
     def _batches(self) -> Iterator[Sequence[Sequence[Any]]]:
         zoned = [getattr(kind, "timezone", False) for kind in self.types.values()]
-        query = f"SELECT {', '.join(self._values)} FROM (\n{self._query}\n)"
+        query = f"SELECT {', '.join(self._values)} FROM {self._query}"
         self._engine.show_sql(query)
         done = 0
         with translated_errors():
@@ -86,7 +86,7 @@ class Outgoing:
                 )
             return f"to_json({column})::VARCHAR", JSONB() if is_postgres else sa.JSON()
         if kind in _WIDE_INTEGERS and not self._engine.fetch(
-            "store/misfit", query=self._query, column=name, given=kind, wanted="BIGINT"
+            "store/misfit", rows=self._query, column=name, given=kind, wanted="BIGINT"
         ):
             return column, sa.BigInteger()
         if kind == "TIMESTAMP WITH TIME ZONE":
