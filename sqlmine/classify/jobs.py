@@ -40,7 +40,7 @@ def fit(store: Store, method: Method | str, source: Any, given: Mapping[str, Any
         if method.k is None and getattr(method, "h", None) is None:
             model.method = tuning.choose(model)
     if options.save is not None:
-        contents = model.contents()
+        contents = model.contents(options)
         store.engine.progress("Saving")
         store.save(options.save, contents, source)
     return model

@@ -11,7 +11,7 @@ from sqlmine.classify.evaluation import Evaluation
 from sqlmine.classify.samples import matching_features
 from sqlmine.engine import Relation, Table, job
 from sqlmine.messages import Error, counted, folded, note, quoted
-from sqlmine.options.classifiers import EvaluateOptions, Method, PredictOptions
+from sqlmine.options.classifiers import EvaluateOptions, FitOptions, Method, PredictOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.result import Result
 from sqlmine.sources import Dataset, Request
@@ -76,7 +76,12 @@ class Model(ABC):
     @job
     def predict(self, source: Any, **given: Any) -> Result:
         """Label a source's rows. Options: `PredictOptions`."""
-        options, engine = PredictOptions.of(given), self.engine
+        return self.predict_with(source, PredictOptions.of(given))
+
+    @job
+    def predict_with(self, source: Any, options: PredictOptions) -> Result:
+        """As `predict`, with the options as one object."""
+        engine = self.engine
         mode: WriteMode = "replace" if options.replace else "create"
         if options.into is not None:
             self.store.check_can_write(options.into, mode, source)
@@ -91,7 +96,12 @@ class Model(ABC):
     @job
     def evaluate(self, source: Any = None, **given: Any) -> Evaluation:
         """Test on a labelled source, or else by leave-one-out. Options: `EvaluateOptions`."""
-        options, engine = EvaluateOptions.of(given), self.engine
+        return self.evaluate_with(source, EvaluateOptions.of(given))
+
+    @job
+    def evaluate_with(self, source: Any, options: EvaluateOptions) -> Evaluation:
+        """As `evaluate`, with the options as one object."""
+        engine = self.engine
         if source is None:
             options.refuse(options.given(), "needs a source")
             tally = [(self.classes[true], guess, n) for true, guess, n in self.leave_one_out()]
@@ -128,8 +138,12 @@ class Model(ABC):
             f"<{self.method!r} for {quoted(self.schema.label)}, on {len(self.features)} features>"
         )
 
-    def contents(self) -> Contents:
-        settings = {"options": self.method.given(), "schema": vars(self.schema)}
+    def contents(self, training: FitOptions) -> Contents:
+        settings = {
+            "options": self.method.recorded(),
+            "training": training.recorded(),
+            "schema": vars(self.schema),
+        }
         return Contents(self.method.name, settings, self.parts)
 
     def predictions(

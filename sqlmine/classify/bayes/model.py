@@ -15,7 +15,7 @@ from sqlmine.classify.model import NUMBER, Model, Schema, Tally
 from sqlmine.classify.samples import Training, refuse_infinite
 from sqlmine.engine import Relation
 from sqlmine.messages import Error, counted, note
-from sqlmine.options.classifiers import NaiveBayes
+from sqlmine.options.classifiers import FitOptions, NaiveBayes
 from sqlmine.store import Contents, DuckStore, Store
 
 _MOMENTS = {"feature": np.int32, "class": np.int32, "n": np.int64} | dict.fromkeys(
@@ -96,13 +96,13 @@ class BayesModel(Model):
             self.parts["confusion"] = table
         return engine.rows(f"SELECT actual, predicted, n FROM {self.parts['confusion']}")
 
-    def contents(self) -> Contents:
+    def contents(self, training: FitOptions) -> Contents:
         """The training rows are not kept, so their leave-one-out result is."""
         self.leave_one_out()
         self.parts["moments"] = self._moments()
         self.engine.scratch.keep(self, self.parts["moments"])
         macros = {"predict": self._macro()} if isinstance(self.store, DuckStore) else {}
-        return replace(super().contents(), macros=macros)
+        return replace(super().contents(training), macros=macros)
 
     def _moments(self) -> Relation:
         rows = [
