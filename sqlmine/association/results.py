@@ -104,7 +104,13 @@ def contents(found: Found, shape: Shape, options: Request) -> Contents:
         "baskets": sum(group.total for group in baskets.groups),
     }
     kind = "rules" if found.is_rules else "itemsets"
-    return Contents(kind, settings, parts, lambda tables: _views(engine, shape, tables, None))
+    return Contents(
+        kind,
+        settings,
+        parts,
+        views=lambda tables: _views(engine, shape, tables, None),
+        other_sources={} if options.taxonomy is None else {"taxonomy": options.taxonomy},
+    )
 
 
 def reopen(store: Store, saved: Saved) -> Mined:
@@ -135,8 +141,7 @@ def _views(
 
 
 def _settings(options: Request) -> dict[str, Any]:
-    """The options worth keeping. A taxonomy may be a whole data frame, so only its use is kept."""
-    given = options.given()
-    given.pop("save", None)
-    floats = {k: float(v) for k, v in given.items() if hasattr(v, "limit_denominator")}
-    return given | floats | ({"taxonomy": True} if "taxonomy" in given else {})
+    """A taxonomy may be a whole data frame, so here only its use is kept."""
+    recorded = options.recorded()
+    del recorded["save"]
+    return recorded | {"taxonomy": None if options.taxonomy is None else True}

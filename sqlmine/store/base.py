@@ -1,89 +1,42 @@
 """The rules of storing: the format version, what a name may replace, and what is refused."""
 
-import json
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Callable, Collection
+from functools import cached_property
 from typing import Any, Literal
 
 from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, folded, listed, quoted, suggestion
-from sqlmine.store.inputs import files_named_in
+from sqlmine.store.formats import FORMAT_VERSION
+from sqlmine.store.inputs import Catalog, Input
+from sqlmine.store.origin import Origin, is_query
+from sqlmine.store.saved import Contents, Saved
 
-FORMAT_VERSION = 1
+__all__ = [
+    "FORMAT_VERSION",
+    "ColumnChoice",
+    "Contents",
+    "Saved",
+    "Store",
+    "WriteMode",
+    "is_query",
+    "narrowed",
+]
 
 WriteMode = Literal["create", "replace", "append"]
 ColumnChoice = Callable[[Collection[str]], list[str]]
 """Picks, from all of a table's columns, those that a job needs."""
 
-_QUERY = re.compile(r"(\s|\(|--.*\n|/\*.*?\*/)*(select|with|from|values)[\s(*]", re.IGNORECASE)
-
-
-def is_query(source: str) -> bool:
-    return _QUERY.match(source) is not None
-
-
-@dataclass(frozen=True)
-class Contents:
-    """What a result stores. Views and macros are public, as NAME_suffix; parts are ours."""
-
-    kind: str
-    settings: Mapping[str, Any]
-    parts: Mapping[str, Relation]
-    """The rows of each private table."""
-    views: Callable[[Mapping[str, Relation]], Mapping[str, Relation]] = lambda parts: {}
-    """Given the parts' tables, a query for each suffix."""
-    macros: Mapping[str, str] = field(default_factory=dict)
-    """For each suffix, a DuckDB macro's parameters and body."""
-
-
-@dataclass(frozen=True)
-class Saved:
-    """An entry in the register of saved results."""
-
-    name: str
-    kind: str
-    settings: dict[str, Any]
-    parts: list[str]
-    views: list[str]
-    macros: list[str]
-
-    @classmethod
-    def of(cls, name: str, contents: Contents) -> "Saved":
-        views = contents.views(contents.parts)
-        settings = json.loads(json.dumps(contents.settings, default=str))
-        return cls(name, contents.kind, settings, [*contents.parts], [*views], [*contents.macros])
-
-    @classmethod
-    def from_row(cls, name: str, kind: str, details: str) -> "Saved":
-        return cls(name, kind, **json.loads(details))
-
-    def to_row(self) -> tuple[str, str, str]:
-        details = {key: value for key, value in vars(self).items() if key not in ("name", "kind")}
-        return self.name, self.kind, json.dumps(details)
-
-    @property
-    def summary(self) -> str:
-        options = self.settings["options"].items()
-        shown = {k: ",".join(map(str, v)) if isinstance(v, list) else v for k, v in options}
-        return " ".join(f"{name}={value}" for name, value in shown.items())
-
-    def part_name(self, part: str) -> str:
-        return f"{self.name}__{part}"
-
-    def public_name(self, suffix: str) -> str:
-        return f"{self.name}_{suffix}"
-
-    @property
-    def public_names(self) -> list[str]:
-        return [self.public_name(suffix) for suffix in self.views + self.macros]
-
 
 class Store(ABC):
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+
+    @cached_property
+    def catalog(self) -> Catalog:
+        """Tells what this store's names stand for, so that no job replaces its own input."""
+        return Catalog()
 
     def entries(self) -> list[Saved]:
         version = self._version()
@@ -120,7 +73,7 @@ class Store(ABC):
 
     def save(self, name: str, contents: Contents, source: object) -> Saved:
         """Store a result, replacing sqlmine's earlier one of that name: all of it, or nothing."""
-        saved = Saved.of(name, contents)
+        saved = Saved.of(name, contents, source, self._origin)
         self.check_can_save(name, saved.views + saved.macros)
         self._replace(self.find(name), (saved, contents))
         return saved
@@ -131,20 +84,24 @@ class Store(ABC):
         self._replace(saved, None)
 
     def check_can_write(self, table: str, mode: WriteMode, source: object = None) -> None:
+        """Refuse what `write` would. Before the work is done, give the source that it will read."""
         _require_name(table)
         if isinstance(source, str) and folded(source) == folded(table):
-            raise Error(f"{quoted(table)} is the input of this job. Write to another table.")
+            raise _is_input(table)
         self._require_writable()
         owner = self._owner(table)
         if owner == "sqlmine":
             raise Error(f"{quoted(table)} belongs to a saved result. Choose another name.")
         if owner is not None and mode == "create":
             raise Error(f"{quoted(table)} already exists. Add --replace to overwrite it.")
+        if owner is not None and mode == "replace":
+            self._require_unread(table, source)
 
     def write(self, table: str, rows: Relation, mode: WriteMode) -> None:
-        """Put rows into a table of the user's: all of them, or none."""
+        """Put rows into a table of the user's: all of them, or none. No input is replaced."""
         self.check_can_write(table, mode)
-        self._write(table, rows, mode if self._owner(table) else "create")
+        is_new = mode == "create" or not self._owner(table)
+        self._write(table, rows, "create" if is_new else mode)
 
     def missing_table(self, name: str) -> Error:
         tables = self.table_names()
@@ -159,15 +116,35 @@ class Store(ABC):
             return {}
         return self.engine.columns(self.read(table, "1 = 0", list))
 
-    def note_input(self, *texts: str | None) -> None:
-        """Record that the running job reads these tables, queries or conditions."""
-        self.engine.inputs += [partial(files_named_in, text) for text in texts if text]
+    def note_input(self, *sources: object) -> None:
+        """Record that the running job reads these tables, queries, conditions or relations."""
+        self.engine.inputs += self._as_inputs(*sources)
 
     def close(self) -> None:
         self.engine.close()
 
     def can_read(self, source: object) -> bool:
         return isinstance(source, str)
+
+    def _as_inputs(self, *sources: object) -> list[Input]:
+        return [Input(self.engine, self.catalog, each) for each in sources if each is not None]
+
+    def _noted(self) -> list[Input]:
+        return [each for each in self.engine.inputs if isinstance(each, Input)]
+
+    def _require_unread(self, table: str, source: object) -> None:
+        inputs = [*self._noted(), *self._as_inputs(source)]
+        targets = self.catalog.look_up_typed(table) if inputs else []
+        if any(each.reads_table(target) for target in targets for each in inputs):
+            raise _is_input(table)
+
+    def _origin(self, source: object) -> Origin:
+        if not isinstance(source, str):
+            return Origin.of(source, is_stored=False)
+        # A name that turned out to be a file's was not noted as SQL.
+        is_noted = any(each.source is source for each in self._noted())
+        is_path = self.engine.reads_path(source) and not is_query(source)
+        return Origin.of(source, is_stored=is_noted and not is_path)
 
     def _check_fits(self, table: str, rows: Relation) -> None:
         """Appending casts silently: 1.5 would become 2, and 007 would become 7."""
@@ -219,7 +196,8 @@ class Store(ABC):
     def _owner(self, name: str) -> Literal["user", "sqlmine"] | None: ...
 
     @abstractmethod
-    def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None: ...
+    def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None:
+        """Remove one entry and add another. Adding marks the database as FORMAT_VERSION."""
 
     @abstractmethod
     def _write(self, table: str, rows: Relation, mode: WriteMode) -> None: ...
@@ -253,3 +231,7 @@ def _filtered(engine: Engine, rows: Relation, where: str) -> Relation:
 def _require_name(name: str) -> None:
     if not name.strip() or "\0" in name:
         raise Error(f"{quoted(name)} cannot be used as a name.")
+
+
+def _is_input(table: str) -> Error:
+    return Error(f"{quoted(table)} is an input of this job. Write to another table.")

@@ -3,9 +3,8 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from functools import cached_property
 from typing import Any, Literal
-
-import duckdb
 
 from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import translated_errors
@@ -20,6 +19,7 @@ from sqlmine.store.base import (
     is_query,
     narrowed,
 )
+from sqlmine.store.duck_catalog import DuckCatalog
 
 # Marks our views and macros. A user who replaces one removes the mark, and then owns it.
 _MARK = "Made by sqlmine"
@@ -28,20 +28,16 @@ _MARK = "Made by sqlmine"
 class DuckStore(Store):
     engine: DuckEngine
 
+    @cached_property
+    def catalog(self) -> DuckCatalog:
+        return DuckCatalog(self.engine)
+
     def table_names(self) -> list[str]:
         names = self.engine.rows("SELECT name FROM (SHOW TABLES)")
         return [name for (name,) in names if not name.startswith("_sqlmine")]
 
     def is_empty(self) -> bool:
         return not self.table_names() and bool(self.engine.fetch("store/is_empty")[0][0])
-
-    def check_can_write(self, table: str, mode: WriteMode, source: object = None) -> None:
-        super().check_can_write(table, mode, source)
-        if mode == "replace" and isinstance(source, str):
-            query = source if is_query(source) else f"FROM {self.engine.name(*source.split('.'))}"
-            with suppress(duckdb.Error):
-                for name in duckdb.get_table_names(query):
-                    super().check_can_write(table, mode, name)
 
     def read(self, source: Any, where: str | None, choose: ColumnChoice) -> Relation:
         rows = (
@@ -131,8 +127,11 @@ class DuckStore(Store):
     def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None:
         outcome = f"{quoted(new[0].name)} was saved" if new else "The result was dropped"
         with self.engine.transaction(outcome):
-            if self._version() is None:
+            version = self._version()
+            if version is None:
                 self.engine.fetch("store/schema", version=FORMAT_VERSION)
+            elif version < FORMAT_VERSION and new is not None:
+                self.engine.rows(f"UPDATE _sqlmine.format SET version = {FORMAT_VERSION}")
             if old is not None:
                 self._remove(old)
             if new is not None:
