@@ -3,14 +3,29 @@
 import sys
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self
+from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from sqlmine import loading
 from sqlmine.association import macros, mining, recommend, results
-from sqlmine.engine import job
+from sqlmine.engine import LOCK_WAIT_SECONDS, job
 from sqlmine.messages import printable_lines
-from sqlmine.options.classifiers import KNN, METHODS, Method
+from sqlmine.options import keywords
+from sqlmine.options.classifiers import (
+    KNN,
+    METHODS,
+    EvaluateOptions,
+    FitOptions,
+    KnnGrid,
+    Method,
+    NaiveBayes,
+    Parzen,
+    ParzenGrid,
+    PredictOptions,
+    TrainingOptions,
+)
 from sqlmine.options.mining import ItemsetOptions, LoadOptions, RecommendOptions, RuleOptions
+from sqlmine.options.report import ReportOptions
+from sqlmine.options.signatures import takes
 from sqlmine.result import Result
 from sqlmine.store import Store
 from sqlmine.store.targets import open_store
@@ -29,18 +44,38 @@ def connect(
     threads: int | None = None,
     memory_limit: str | None = None,
     show_sql: bool = False,
+    wait: float = LOCK_WAIT_SECONDS,
 ) -> "Database":
-    """Open a DuckDB path or connection, a SQLAlchemy URL or Engine, Spark, or just memory.
+    """Open a database. A connection that you pass in is never closed, and keeps its settings.
 
-    A connection that you pass in is never closed or reconfigured.
+    >>> with connect() as memory:
+    ...     memory.sql("SELECT 42 AS answer").rows()
+    [{'answer': 42}]
+
+    Args:
+        target: A DuckDB path or connection, a SQLAlchemy URL or Engine, a SparkSession or its
+            sc:// URL; or nothing, for memory.
+        read_only: Refuse to store anything.
+        threads: Cores to use; all by default.
+        memory_limit: Spill to disk above this, as in "2GB".
+        show_sql: Print each statement as it runs.
+        wait: Seconds to wait for a DuckDB file that another process has open.
     """
-    store = open_store(target, read_only=read_only, threads=threads, memory_limit=memory_limit)
+    store = open_store(
+        target, read_only=read_only, threads=threads, memory_limit=memory_limit, wait=wait
+    )
     if show_sql:
         store.engine.show_sql = lambda sql: print(f"{printable_lines(sql)};\n", file=sys.stderr)
     return Database(store)
 
 
 class Database:
+    """Tables and saved results, and the jobs that work on them. Threads may share one.
+
+    A `source` is a table's name, a SELECT, a path, a data frame, an earlier result, or a list of
+    baskets. An option that repeats takes one value or a list.
+    """
+
     def __init__(self, store: Store) -> None:
         self.store = store
         self.engine = store.engine
@@ -76,35 +111,73 @@ class Database:
         }
 
     @job
-    def load(self, source: Any, **options: Any) -> Result:
-        """Put a file or a frame into a table. Options: `LoadOptions`."""
+    @takes(LoadOptions)
+    def load(self, source: Any, **options: Unpack[keywords.LoadKeywords]) -> Result:
+        """Put a file or a frame into a table.
+
+        >>> db.load("SELECT * FROM orders WHERE order_id = 1", table="first").columns
+        ['table', 'rows']
+        """
         return loading.load(self.store, source, LoadOptions.of(options))
 
     @job
-    def itemsets(self, source: Any, **options: Any) -> results.Mined:
-        """Mine frequent itemsets. Options: `ItemsetOptions`."""
+    @takes(ItemsetOptions)
+    def itemsets(self, source: Any, **options: Unpack[keywords.ItemsetKeywords]) -> results.Mined:
+        """Mine the sets of items that are often in one basket.
+
+        >>> db.itemsets([["tea", "jam"], ["tea"]], min_count=2).rows()
+        [{'items': ['tea'], 'size': 1, 'count': 2, 'support': 1.0}]
+        """
         return mining.mine(self.store, source, ItemsetOptions.of(options))
 
     @job
-    def rules(self, source: Any, **options: Any) -> results.Mined:
-        """Mine association rules. Options: `RuleOptions`."""
+    @takes(RuleOptions)
+    def rules(self, source: Any, **options: Unpack[keywords.RuleKeywords]) -> results.Mined:
+        """Mine association rules: baskets that hold these items tend to hold those too.
+
+        >>> rules = db.rules("orders", basket="order_id", item="product", min_support=0.05)
+        >>> best = rules.rows()[0]
+        >>> best["antecedent"], best["consequent"], best["count"]
+        (['spaghetti'], ['tomato sauce'], 403)
+        """
         return mining.mine(self.store, source, RuleOptions.of(options))
 
     @job
-    def recommend(self, name: str, source: Any = None, **options: Any) -> Result:
-        """The best next items for one basket or many. Options: `RecommendOptions`."""
+    @takes(RecommendOptions)
+    def recommend(
+        self, name: str, source: Any = None, **options: Unpack[keywords.RecommendKeywords]
+    ) -> Result:
+        """The best next items for one basket or many, by saved rules.
+
+        >>> db.recommend("shop", have=["spaghetti"], top=1).rows()[0]["item"]
+        'tomato sauce'
+        """
         return recommend.recommend(self.store, name, source, RecommendOptions.of(options))
 
     @job
-    def fit(self, method: Method | str, source: Any, **options: Any) -> "Model":
-        """Train a classifier. Options: `FitOptions`."""
+    @takes(FitOptions, NaiveBayes, Parzen, KNN)
+    def fit(
+        self, method: Method | str, source: Any, **options: Unpack[keywords.FitMethodKeywords]
+    ) -> "Model":
+        """Train a classifier: `KNN()`, `Parzen()` or `NaiveBayes()`, or "knn", "parzen", "bayes".
+
+        >>> db.fit("knn", "iris", label="species", k=6).classes
+        ['setosa', 'versicolor', 'virginica']
+        """
         from sqlmine.classify import jobs
 
         return jobs.fit(self.store, method, source, options)
 
     @job
-    def tune(self, method: Method | str, source: Any, **options: Any) -> "Curve":
-        """Leave-one-out errors over a grid. Options: `TrainingOptions`, `KnnGrid`, `ParzenGrid`."""
+    @takes(TrainingOptions, ParzenGrid, KnnGrid)
+    def tune(
+        self, method: Method | str, source: Any, **options: Unpack[keywords.TuneKeywords]
+    ) -> "Curve":
+        """The leave-one-out errors of kNN or a Parzen window, over a grid of settings.
+
+        >>> len(db.tune("knn", "iris", label="species", k=range(1, 11)))
+        10
+        """
         from sqlmine.classify import jobs
 
         return jobs.tune(self.store, method, source, options)
@@ -117,18 +190,35 @@ class Database:
         return jobs.reopen(self.store, self.store.open(name))
 
     @job
-    def predict(self, name: str, source: Any, **options: Any) -> Result:
-        """Label a source's rows with a saved classifier. Options: `PredictOptions`."""
+    @takes(PredictOptions)
+    def predict(
+        self, name: str, source: Any, **options: Unpack[keywords.PredictKeywords]
+    ) -> Result:
+        """Label a source's rows with a saved classifier.
+
+        >>> db.predict("flowers", "SELECT * FROM iris LIMIT 1").rows()[0]["predicted"]
+        'setosa'
+        """
         return self.model(name).predict(source, **options)
 
     @job
-    def evaluate(self, name: str, source: Any = None, **options: Any) -> "Evaluation":
-        """Test a saved classifier, by leave-one-out if there is no source."""
+    @takes(EvaluateOptions)
+    def evaluate(
+        self, name: str, source: Any = None, **options: Unpack[keywords.EvaluateKeywords]
+    ) -> "Evaluation":
+        """Test a saved classifier on labelled rows, or with no source, by leave-one-out.
+
+        >>> db.evaluate("flowers").total
+        150
+        """
         return self.model(name).evaluate(source, **options)
 
     @job
-    def report(self, name: str, output: str | PathLike[str], **options: Any) -> None:
-        """Write a page of pictures for a saved result. Options: `ReportOptions`."""
+    @takes(ReportOptions)
+    def report(
+        self, name: str, output: str | PathLike[str], **options: Unpack[keywords.ReportKeywords]
+    ) -> None:
+        """Write an HTML page of pictures for a saved result."""
         from sqlmine import report
 
         report.write(self.store, name, Path(output), options)

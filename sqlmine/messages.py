@@ -9,7 +9,10 @@ from difflib import get_close_matches
 log = logging.getLogger("sqlmine")
 
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
-_PASSWORD = re.compile(r"(://[^/:@\s]*:)\S*(?=@)|((?:password|pwd|token)=)[^&;\s]*", re.IGNORECASE)
+_PASSWORD = re.compile(
+    r"(://[^/:@\s]*:)\S*(?=@)|((?:password|passwd|pwd|token)\s*=\s*)(?:'(?:\\.|[^'])*'|[^&;\s]*)",
+    re.IGNORECASE,
+)
 
 
 class Error(Exception):
@@ -18,7 +21,7 @@ class Error(Exception):
 
 def note(message: str) -> None:
     """Tell the user of a choice made for them, or of data left out."""
-    log.warning(printable(message))
+    log.warning(printable(without_passwords(message)))
 
 
 def printable(text: str) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
-STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+STOP_SIGNALS = [each for each in signal.Signals if each.name in ("SIGINT", "SIGTERM", "SIGHUP")]
 
 committed: ContextVar[list[str] | None] = ContextVar("committed", default=None)
 """A program that must know what was stored before a failure sets this to a list."""
@@ -28,6 +28,16 @@ def committing(what: str) -> Iterator[None]:
 
 
 @contextmanager
+def unrecorded() -> Iterator[None]:
+    """For writing a working file, which is no change of the user's."""
+    outer = committed.set(None)
+    try:
+        yield
+    finally:
+        committed.reset(outer)
+
+
+@contextmanager
 def _signals_held() -> Iterator[None]:
     # Only the main thread is ever stopped by a signal.
     if threading.current_thread() is not threading.main_thread() or is_committing.is_set():
@@ -38,9 +48,9 @@ def _signals_held() -> Iterator[None]:
     handlers = {number: signal.getsignal(number) for number in STOP_SIGNALS}
     handlers = {number: handler for number, handler in handlers.items() if handler is not None}
     try:
+        is_committing.set()
         for number in handlers:
             signal.signal(number, lambda number, frame: held.append(number))
-        is_committing.set()
         yield
     finally:
         is_committing.clear()

@@ -5,12 +5,17 @@ import gc
 import io
 import sys
 
-# Importing a module registers its commands.
+# Importing a module declares its commands.
 from sqlmine.cli import classifying, managing, mining, reporting  # noqa: F401
-from sqlmine.cli.app import app
+from sqlmine.cli.app import application
+from sqlmine.cli.stopping import stopping
 from sqlmine.messages import Error, printable_lines, without_passwords
 
-__all__ = ["app", "main"]
+__all__ = ["application", "main"]
+
+_FAILED, _PARTLY_STORED = 1, 3
+_INTERRUPTED = 130  # how Typer reports a KeyboardInterrupt
+_BY_SIGNAL = 128
 
 
 def main() -> None:
@@ -19,8 +24,32 @@ def main() -> None:
     atexit.register(gc.freeze)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
+    stopping.listen()
     try:
-        app(prog_name="sqlmine")
+        status = _run(sys.argv[1:])
+    except KeyboardInterrupt:
+        status = _INTERRUPTED
+    stopping.ignore()
+    if status and stopping.stored:
+        _complain(f"The command did not finish. Before that: {'; '.join(stopping.stored)}.")
+        sys.exit(_PARTLY_STORED)
+    sys.exit(_BY_SIGNAL + stopping.signal if status == _INTERRUPTED else status)
+
+
+def _run(arguments: list[str]) -> int:
+    try:
+        # With the arguments given, Typer does not expand `sales/*.csv` or `snacks*` on Windows.
+        application(*arguments[:1])(arguments, prog_name="sqlmine")
+    except SystemExit as end:
+        return int(end.code or 0)
     except (Error, OSError) as error:
-        print(f"Error: {printable_lines(without_passwords(str(error)))}", file=sys.stderr)
-        sys.exit(1)
+        _complain(str(error))
+        return _FAILED
+    except MemoryError:
+        _complain("Out of memory. Ask for fewer rows, or write them with --output.")
+        return _FAILED
+    return 0
+
+
+def _complain(message: str) -> None:
+    print(f"Error: {printable_lines(without_passwords(message))}", file=sys.stderr)

@@ -1,35 +1,13 @@
-"""The Typer application, and the decorator that turns option objects into flags."""
+"""The Typer application, built from the functions that are declared as commands."""
 
 import inspect
 from collections.abc import Callable
-from dataclasses import fields
-from fractions import Fraction
 from typing import Annotated, Any
 
 import typer
-from typer.core import TyperGroup
 
-from sqlmine.options import Options, Spec
-
-_ORDER = "demo load rules itemsets recommend fit predict tune evaluate report sql list show install"
-
-
-class _InOrderOfUse(TyperGroup):
-    def list_commands(self, ctx: Any) -> list[str]:
-        return list(dict.fromkeys([*_ORDER.split(), *self.commands]))
-
-
-# Plain help text: importing rich for it would treble the time of `--help`.
-app = typer.Typer(
-    help="Association rules and classifiers, computed in SQL where the data is. "
-    "Start with: sqlmine demo",
-    cls=_InOrderOfUse,
-    no_args_is_help=True,
-    add_completion=False,
-    rich_markup_mode=None,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-)
+from sqlmine.cli.flags import FlagCommand, built, flags_of
+from sqlmine.options import Options
 
 Source = Annotated[
     str,
@@ -42,89 +20,89 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="The name of a saved r
 
 Command = Callable[..., None]
 
+_ORDER = "demo load rules itemsets recommend fit predict tune evaluate report sql list show install"
+_FAMILIES = {
+    "fit": "Train a classifier: knn, parzen or bayes.",
+    "tune": "Compare settings by leave-one-out: knn or parzen.",
+}
 
-@app.callback()
-def _version(
-    version: Annotated[
-        bool, typer.Option("--version", help="Print the version.", callback=lambda v: _print(v))
-    ] = False,
-) -> None:
-    """Hold the options that come before a command."""
+_declared: dict[str, Command] = {}
 
 
-def _print(wanted: bool) -> None:
-    if wanted:
+def command(name: str | None = None) -> Callable[[Command], Command]:
+    """Declare a command. A parameter whose type is an `Options` class stands for all its flags."""
+
+    def declare(function: Command) -> Command:
+        _declared[name or function.__name__] = function
+        return function
+
+    return declare
+
+
+class _InOrderOfUse(typer.core.TyperGroup):
+    def list_commands(self, ctx: Any) -> list[str]:
+        known = [name for name in _ORDER.split() if name in self.commands]
+        return list(dict.fromkeys([*known, *self.commands]))
+
+
+def application(first_argument: str = "") -> typer.Typer:
+    """Building every command would slow a small job, so only the one that is named is built."""
+    # Plain help text: importing rich for it would treble the time of `--help`.
+    app = typer.Typer(
+        help="Association rules and classifiers, computed in SQL where the data is. "
+        "Start with: sqlmine demo",
+        cls=_InOrderOfUse,
+        no_args_is_help=True,
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    app.callback()(_before_a_command)
+    named = [name for name in _declared if name.partition(" ")[0] == first_argument]
+    families = {"": app}
+    for name in named or _declared:
+        family, _, own_name = name.rpartition(" ")
+        if family not in families:
+            families[family] = typer.Typer(help=_FAMILIES[family], no_args_is_help=True)
+            app.add_typer(families[family], name=family)
+        function = _declared[name]
+        register = families[family].command(own_name, cls=FlagCommand, help=function.__doc__)
+        register(_with_flags(function))
+    return app
+
+
+def _with_flags(function: Command) -> Command:
+    """The same function, taking flags in place of its `Options` objects."""
+    parameters = inspect.signature(function).parameters.values()
+    kinds: dict[str, type[Options]] = {
+        each.name: each.annotation
+        for each in parameters
+        if isinstance(each.annotation, type) and issubclass(each.annotation, Options)
+    }
+    plain = [each for each in parameters if each.name not in kinds]
+
+    def run(**given: Any) -> None:
+        options = {name: built(kind, given) for name, kind in kinds.items()}
+        function(**{each.name: given[each.name] for each in plain}, **options)
+
+    shown = [*plain, *(flag for kind in kinds.values() for flag in flags_of(kind))]
+    run.__signature__ = inspect.Signature(shown)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in shown}
+    return run
+
+
+def _print_version(is_wanted: bool) -> None:
+    if is_wanted:
         from importlib.metadata import version
 
         typer.echo(f"sqlmine {version('sqlmine')}")
         raise typer.Exit
 
 
-def command(name: str | None = None, parent: typer.Typer = app) -> Callable[[Command], Command]:
-    """Register a command. A parameter whose type is an `Options` class stands for all its flags."""
-
-    def register(function: Command) -> Command:
-        parameters = inspect.signature(function).parameters.values()
-        groups: dict[str, type[Options]] = {
-            each.name: each.annotation
-            for each in parameters
-            if isinstance(each.annotation, type) and issubclass(each.annotation, Options)
-        }
-
-        def run(**given: Any) -> None:
-            built = {
-                name: group(**{field: given.pop(field) for field in group.specs()})
-                for name, group in groups.items()
-            }
-            function(**given, **built)
-
-        plain = [each for each in parameters if each.name not in groups]
-        flags = [flag for group in groups.values() for flag in _flags(group)]
-        run.__signature__ = inspect.Signature([*plain, *flags])  # type: ignore[attr-defined]
-        run.__annotations__ = {each.name: each.annotation for each in [*plain, *flags]}
-        parent.command(name or function.__name__, help=inspect.getdoc(function))(run)
-        return function
-
-    return register
-
-
-def _flags(group: type[Options]) -> list[inspect.Parameter]:
-    """A class's own options come first, and those that it inherits after them."""
-    order = [name for owner in group.__mro__ for name in vars(owner).get("__annotations__", {})]
-    return [
-        inspect.Parameter(
-            field.name,
-            inspect.Parameter.KEYWORD_ONLY,
-            default=_flag(group.flag(field.name), field.metadata["spec"], field.default),
-            annotation=_annotation(field.metadata["spec"]),
-        )
-        for field in sorted(fields(group), key=lambda field: order.index(field.name))
-    ]
-
-
-def _flag(flag: str, spec: Spec, default: Any) -> Any:
-    def check(text: str) -> str:
-        """Wrong kinds of value are wrong usage. The text goes on unchanged, and so stays exact."""
-        if spec.choices and text not in spec.choices:
-            raise typer.BadParameter(f"choose from {', '.join(spec.choices)}")
-        if spec.kind in (int, float, Fraction):
-            try:
-                Fraction(text)
-            except (ValueError, ZeroDivisionError):
-                raise typer.BadParameter(f"{text!r} is not a number") from None
-        return text
-
-    if spec.kind is bool:
-        return typer.Option(False, flag, help=spec.help)
-    return typer.Option(
-        None if default in (None, ()) else str(default),
-        flag,
-        help=spec.help + (" Repeatable." if spec.repeats else ""),
-        metavar=spec.metavar or "|".join(spec.choices) or ("N" if spec.kind is int else "X"),
-        envvar=spec.envvar,
-        parser=check,
-    )
-
-
-def _annotation(spec: Spec) -> Any:
-    return bool if spec.kind is bool else list[str] | None if spec.repeats else str | None
+def _before_a_command(
+    version: Annotated[
+        bool, typer.Option("--version", help="Print the version.", callback=_print_version)
+    ] = False,
+) -> None:
+    """Hold the options that come before a command."""

@@ -1,8 +1,6 @@
 """Commands for classifiers."""
 
-import typer
-
-from sqlmine.cli.app import Name, OptionalSource, Source, app, command
+from sqlmine.cli.app import Name, OptionalSource, Source, command
 from sqlmine.cli.terminal import emit, opened
 from sqlmine.messages import note
 from sqlmine.options.classifiers import (
@@ -19,11 +17,6 @@ from sqlmine.options.classifiers import (
 )
 from sqlmine.options.session import OutputOptions, SessionOptions
 
-fit = typer.Typer(help="Train a classifier: knn, parzen or bayes.", no_args_is_help=True)
-tune = typer.Typer(help="Compare settings by leave-one-out: knn or parzen.", no_args_is_help=True)
-app.add_typer(fit, name="fit")
-app.add_typer(tune, name="tune")
-
 
 def _add_fit(kind: type[Method], example: str) -> None:
     def run(
@@ -33,13 +26,13 @@ def _add_fit(kind: type[Method], example: str) -> None:
         output: OutputOptions,
         session: SessionOptions,
     ) -> None:
-        with opened(session, output, stores=options.save is not None) as db:
+        with opened(session, output, stores=options.save is not None, source=source) as db:
             emit(db.fit(method, source, **options.given()).summary(), output)
             if options.save is None:
                 note("The model was not stored. Add --save NAME to predict with it.")
 
     run.__doc__ = f"{kind.__doc__}\n\n\b\nExample:\n  sqlmine fit {kind.name} {example}"
-    command(kind.name, fit)(run)
+    command(f"fit {kind.name}")(run)
 
 
 def _add_tune(kind: type[Method], grid_kind: type[KnnGrid | ParzenGrid], example: str) -> None:
@@ -50,12 +43,12 @@ def _add_tune(kind: type[Method], grid_kind: type[KnnGrid | ParzenGrid], example
         output: OutputOptions,
         session: SessionOptions,
     ) -> None:
-        with opened(session, output) as db:
+        with opened(session, output, source=source) as db:
             emit(db.tune(kind(), source, **options.given(), **grid_kind.given(grid)), output)
 
     help = f"Leave-one-out errors of {kind.__name__} over a grid."
     run.__doc__ = f"{help}\n\n\b\nExample:\n  sqlmine tune {kind.name} {example}"
-    command(kind.name, tune)(run)
+    command(f"tune {kind.name}")(run)
 
 
 _add_fit(KNN, "iris --label species --save flowers")

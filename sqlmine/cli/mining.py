@@ -16,7 +16,7 @@ def rules(
     Example:
       sqlmine rules orders --basket order_id --item product --min-support 0.01 --save shop
     """
-    with opened(session, output, stores=options.save is not None) as db:
+    with opened(session, output, stores=options.save is not None, source=source) as db:
         emit(db.rules(source, **options.given()), output)
 
 
@@ -30,7 +30,7 @@ def itemsets(
     Example:
       sqlmine itemsets orders --basket order_id --item product --min-count 50 --closed
     """
-    with opened(session, output, stores=options.save is not None) as db:
+    with opened(session, output, stores=options.save is not None, source=source) as db:
         emit(db.itemsets(source, **options.given()), output)
 
 

@@ -15,7 +15,7 @@ from sqlmine.options.session import SessionOptions
 @command()
 def report(
     name: Name,
-    output: Annotated[Path, typer.Option(metavar="FILE.html", help="The page to write.")],
+    output: Annotated[str, typer.Option(metavar="FILE.html", help="The page to write.")],
     options: ReportOptions,
     session: SessionOptions,
 ) -> None:
@@ -28,7 +28,7 @@ def report(
     from sqlmine import export
     from sqlmine.report import SUFFIXES
 
-    export.check_target(output, [lambda: [Path(session.db)]], SUFFIXES)
+    export.check_target(Path(output), [lambda: [Path(session.db)]], SUFFIXES)
     with opened(session) as db:
         db.report(name, output, **options.given())
         note(f"Wrote {quoted(output)}.")

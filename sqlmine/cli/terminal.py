@@ -1,19 +1,19 @@
 """Opens the database for a command, and prints its notes, progress and result."""
 
+import glob
 import logging
 import os
 import shutil
-import signal
-import socket
 import sys
-import threading
-from collections.abc import Callable, Iterator
-from contextlib import ExitStack, closing, contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
-from sqlmine.messages import Error, log, printable_lines
+from sqlmine import signals
+from sqlmine.cli.stopping import stopping
+from sqlmine.messages import Error, log, note, printable_lines, quoted
 from sqlmine.options.session import OutputOptions, SessionOptions
 
 if TYPE_CHECKING:
@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sqlmine.result import Result
 
 _HEADER_BYTES = 3 * 4096  # a DuckDB file that is shorter was never finished
+_IN_ASCII = {"─": "-", "◀": "<"} | dict.fromkeys("█▉▊▋▌", "#") | dict.fromkeys("▍▎▏", " ")
 
 _display = ExitStack()
 
@@ -32,78 +33,96 @@ class _Notes(logging.Handler):
 
 @contextmanager
 def opened(
-    session: SessionOptions, output: OutputOptions | None = None, *, stores: bool = False
+    session: SessionOptions,
+    output: OutputOptions | None = None,
+    *,
+    stores: bool = False,
+    source: str | None = None,
 ) -> Iterator["Database"]:
-    """A command that stores nothing creates no file, and opens an existing one read-only."""
-    from sqlmine import export
-    from sqlmine.database import connect
-    from sqlmine.engine import DuckEngine
+    """A command that stores nothing creates no file, and opens an existing one read-only.
 
+    `source` is given by a command that needs nothing else from the database.
+    """
+    from sqlmine import export
+    from sqlmine.engine import DuckEngine
+    from sqlmine.store.targets import database_file
+
+    path = database_file(session.db)
     if output is not None and output.output is not None:
-        export.check_target(output.output, [lambda: [Path(session.db)]])
-    path = Path(session.db).expanduser()
-    is_file = "://" not in session.db
-    is_new = is_file and not path.exists()
+        export.check_target(output.output, [lambda: [path] if path else []])
     with ExitStack() as stack:
         log.addHandler(notes := _Notes())
         stack.callback(log.removeHandler, notes)
-        if is_new and stores:
-            stack.enter_context(_removed_if_empty(path))
-        database = connect(
-            None if is_new and not stores else session.db,
-            read_only=is_file and not is_new and not stores,
-            threads=session.threads,
-            memory_limit=session.memory_limit,
-            show_sql=session.show_sql,
-        )
+        if path is None:
+            database = _connect(session, session.db)
+        elif not stores:
+            database = _for_reading(session, path, source)
+        else:
+            if not path.exists():
+                stack.enter_context(_removed_if_empty(path))
+            database = _connect(session, path)
         stack.enter_context(database)
-        if isinstance(engine := database.store.engine, DuckEngine):
-            stack.enter_context(_on_ctrl_c(engine.connection.interrupt))
+        stack.callback(stopping.ignore)
+        if isinstance(engine := database.engine, DuckEngine):
+            stack.enter_context(stopping.cancelling(engine.connection.interrupt))
         if sys.stderr.isatty() and not session.show_sql:
             stack.enter_context(_display)
             _show_progress(database)
         yield database
 
 
-@contextmanager
-def _on_ctrl_c(interrupt: Callable[[], None]) -> Iterator[None]:
-    """Python handles a signal only when DuckDB returns to it, so another thread must listen."""
-    if threading.current_thread() is not threading.main_thread():
-        yield
-        return
-    receiver, sender = socket.socketpair()
+def _connect(session: SessionOptions, target: str | Path | None, **details: Any) -> "Database":
+    from sqlmine.database import connect
 
-    def listen() -> None:
-        with receiver:
-            while number := receiver.recv(1):
-                if number[0] == signal.SIGINT:
-                    interrupt()
+    return connect(
+        target,
+        threads=session.threads,
+        memory_limit=session.memory_limit,
+        show_sql=session.show_sql,
+        **details,
+    )
 
-    sender.setblocking(False)
-    earlier = signal.set_wakeup_fd(sender.fileno())
-    (listener := threading.Thread(target=listen, daemon=True)).start()
+
+def _for_reading(session: SessionOptions, path: Path, source: str | None) -> "Database":
+    from sqlmine.engine.duck_errors import LockedError
+
+    if not path.exists():
+        return _connect(session, None)
+    is_file = source is not None and (source == "-" or _names_files(source))
+    if not is_file:
+        return _connect(session, path, read_only=True)
+    # A file needs the database only if an option uses a table or a macro of it.
     try:
-        yield
-    finally:
-        signal.set_wakeup_fd(earlier)
-        sender.close()
-        listener.join()
+        return _connect(session, path, read_only=True, wait=0)
+    except LockedError:
+        note(f"Another program has {quoted(path)} open, so this job runs without its tables.")
+        return _connect(session, None)
+
+
+def _names_files(source: str) -> bool:
+    """Without a suffix or a folder in its name, a file may have a table's name."""
+    pattern = os.path.expanduser(source)  # noqa: PTH111
+    is_found = os.path.exists(pattern) or bool(glob.glob(pattern))  # noqa: PTH110, PTH207
+    return is_found and ("." in source or os.sep in source)
 
 
 @contextmanager
 def _removed_if_empty(path: Path) -> Iterator[None]:
     """A command that failed, or stored nothing after all, leaves no new database behind."""
-    from sqlmine.engine import DuckEngine
+    import duckdb
+
+    from sqlmine.engine import DuckEngine, duck_file
     from sqlmine.store.duck import DuckStore
 
     try:
         yield
     finally:
-        with suppress(Error, OSError):
+        with suppress(Error, OSError, duckdb.Error), duck_file.folder_turn(path):
             is_empty = path.stat().st_size < _HEADER_BYTES
             if not is_empty:
-                with closing(DuckStore(DuckEngine.open(path, read_only=True))) as store:
-                    is_empty = store.is_empty()
+                # For writing, so that this fails if another process has begun to use it.
+                with duckdb.connect(path.absolute()) as connection:
+                    is_empty = DuckStore(DuckEngine(connection)).is_empty()
             if is_empty:
                 path.unlink()
                 path.with_name(f"{path.name}.wal").unlink(missing_ok=True)
@@ -131,12 +150,19 @@ def _show_progress(database: "Database") -> None:
         bar.tasks[0].total = total
         bar.update(task, description=step, completed=done)
 
-    database.store.engine.progress = update
+    database.engine.progress = update
 
 
 def say(text: str) -> None:
+    if not _can_print("".join(_IN_ASCII)):
+        text = text.translate(str.maketrans(_IN_ASCII))
     with _printing():
         print(text)
+
+
+def _can_print(text: str) -> bool:
+    encoding = sys.stdout.encoding or "ascii"
+    return text.encode(encoding, "replace").decode(encoding) == text
 
 
 @contextmanager
@@ -162,7 +188,9 @@ def emit(result: "Result", output: OutputOptions) -> None:
         result.write(output.output)
         return
     with TemporaryDirectory(prefix="sqlmine-") as folder:
-        result.write(path := Path(folder, f"result.{output.format}"))
+        path = Path(folder, f"result.{output.format}")
+        with signals.unrecorded():
+            result.write(path)
         if sys.stdout.isatty():
             say(printable_lines(path.read_text(encoding="utf-8").replace("\n\t", "\n  ")))
             return

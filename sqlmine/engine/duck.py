@@ -1,50 +1,23 @@
 """The embedded engine, DuckDB."""
 
-import re
+import atexit
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
 
 import duckdb
 
-from sqlmine.engine.base import BatchFunction, DataError, EmbeddedEngine
+from sqlmine.engine import duck_file
+from sqlmine.engine.base import LOCK_WAIT_SECONDS, BatchFunction, EmbeddedEngine
+from sqlmine.engine.duck_errors import translated_errors
+from sqlmine.engine.duck_settings import ASSUMED, ROW_ORDER, Settings
 from sqlmine.engine.relation import Relation
-from sqlmine.messages import Error, quoted
+from sqlmine.messages import Error
 from sqlmine.signals import committing
 
-# Many SQL clients still embed DuckDB 1.4, which cannot open a newer storage format.
-_STORAGE_VERSION = "v1.4.0"
-
-_ADVICE = {
-    "Could not set lock": "The database is in use by another program. Close it there first.",
-    "read-only mode": "The database is open read-only, so nothing can be stored in it.",
-    "No space left": "The disk is full. Free some space and try again.",
-    "Out of Memory": "Out of memory. Raise --memory-limit, lower --threads, or ask for less.",
-    "newer version of DuckDB": "The database is from a newer DuckDB. Upgrade the duckdb package.",
-}
-
-
-@contextmanager
-def translated_errors() -> Iterator[None]:
-    try:
-        yield
-    except duckdb.InterruptException:
-        raise KeyboardInterrupt from None
-    except duckdb.Error as error:
-        cause = " ".join(re.split(r"\n\s*\n|\nLINE \d", str(error))[0].split("\n")[:2])
-        cause = re.sub(r"^[\w ]+ Error: ", "", cause)
-        advice = [text for sign, text in _ADVICE.items() if sign in str(error)]
-        bad_data = isinstance(error, duckdb.InvalidInputException | duckdb.ConversionException)
-        bad_data |= "Parallel CSV Reader" in cause  # a row is longer than its buffer
-        raise (DataError if bad_data else Error)(
-            f"{advice[0]} ({cause})" if advice else cause
-        ) from error
-    except RuntimeError as error:
-        if "Query interrupted" in str(error):
-            raise KeyboardInterrupt from None
-        raise
+__all__ = ["DuckEngine", "only_reads", "translated_errors"]
 
 
 def only_reads(sql: str) -> bool:
@@ -64,7 +37,10 @@ class DuckEngine(EmbeddedEngine):
         """Work on a caller's connection, which is never closed or reconfigured."""
         super().__init__()
         self.connection = connection
-        self._owned: ExitStack | None = None
+        self._is_ours = False
+        self._spill_folder: TemporaryDirectory[str] | None = None
+        self._assumed = Settings(self._run, "SESSION", ASSUMED)
+        self._limits = Settings(self._run, "GLOBAL", {})
 
     @classmethod
     def open(
@@ -74,42 +50,60 @@ class DuckEngine(EmbeddedEngine):
         read_only: bool = False,
         threads: int | None = None,
         memory_limit: str | None = None,
+        wait: float = LOCK_WAIT_SECONDS,
     ) -> Self:
-        if path is not None and path.is_file():
-            _require_duckdb_file(path)
-        with ExitStack() as owned, translated_errors():
-            is_new = path is not None and not path.exists()
-            if is_new:
-                config: Any = {"storage_compatibility_version": _STORAGE_VERSION}
-                duckdb.connect(str(path), config=config).close()
-            connection = duckdb.connect(str(path or ":memory:"), read_only=read_only)
-            engine = cls(connection)
-            settings = {
-                "storage_compatibility_version": _STORAGE_VERSION,
-                "enable_progress_bar": "false",
-                "threads": threads,
-                "memory_limit": memory_limit,
-            }
-            if read_only or path is None:
-                # Spill to a private folder: the current one may be shared, or not writable.
-                spill = TemporaryDirectory(prefix="sqlmine-", ignore_cleanup_errors=True)
-                settings["temp_directory"] = owned.enter_context(spill)
-            owned.callback(connection.close)
-            for name, value in settings.items():
-                if value is not None:
-                    connection.execute(f"SET {name} = {engine.text(value)}")
-            engine._owned = owned.pop_all()
+        """A file, or else memory. Wait up to `wait` seconds while another process has the file."""
+        if path is None:
+            engine = cls(duckdb.connect())
+        else:
+            engine = cls(duck_file.connect(path, read_only=read_only, wait=wait))
+        engine._is_ours = True
+        # These hold for every connection to the file that this process has.
+        limits = {"threads": threads, "memory_limit": memory_limit}
+        if path is not None and not read_only:
+            limits["storage_compatibility_version"] = duck_file.STORAGE_VERSION
+        wanted = {name: str(value) for name, value in limits.items() if value is not None}
+        engine._limits = Settings(engine._run, "GLOBAL", wanted)
+        try:
+            engine._run("SET enable_progress_bar = false")
+            if path is None or (read_only and not engine._is_shared):
+                engine._spill_privately()
+            engine._limits.apply()
+            engine._lift_limits_if_shared()
+        except BaseException:
+            engine.close()
+            raise
         return engine
 
     def close(self) -> None:
-        super().close()
-        if self._owned is not None:
-            with translated_errors():
-                self._owned.close()
+        with self._turn:
+            super().close()
+            self._assumed.restore()
+            if self._is_ours:
+                self._is_ours = False
+                self._close_connection()
+
+    @contextmanager
+    def users_settings(self) -> Iterator[None]:
+        """For the user's own statements, which may also change those settings."""
+        self._assumed.restore()
+        try:
+            yield
+        finally:
+            with suppress(Error):
+                self._assumed.apply()
+
+    def as_the_user_means(self, rows: Relation) -> Relation:
+        if not self._assumed.displaced.keys() - {ROW_ORDER}:
+            return rows
+        self._assumed.restore(but=ROW_ORDER)
+        table = self.store(rows, "source")
+        self._assumed.apply()
+        return table
 
     @property
     def in_callers_transaction(self) -> bool:
-        if self._owned is not None:
+        if self._is_ours:
             return False
         return self._run("SELECT txid_current()") == self._run("SELECT txid_current()")
 
@@ -136,6 +130,9 @@ class DuckEngine(EmbeddedEngine):
             return self.connection.sql(rows.query)
 
     def lend(self, rows: Relation) -> duckdb.DuckDBPyRelation:
+        if self._assumed.displaced:
+            # It will be read under the user's settings, which must not change it.
+            rows = self.store(rows, "lent").select("*", "ORDER BY rowid ASC")
         self.scratch.keep(self, rows)
         return self.bind(rows)
 
@@ -187,6 +184,47 @@ class DuckEngine(EmbeddedEngine):
     def threads(self) -> int:
         return int(self._run("SELECT current_setting('threads')")[0][0])
 
+    @contextmanager
+    def _prepared(self) -> Iterator[None]:
+        try:
+            self._limits.apply()
+            self._assumed.apply()
+            yield
+        finally:
+            self._assumed.restore()
+            self._lift_limits_if_shared()
+
+    @property
+    def _is_shared(self) -> bool:
+        """Whether this process has another connection to the same database."""
+        with suppress(Error):
+            return bool(self._run("FROM duckdb_connection_count()")[0][0] > 1)
+        return False
+
+    def _lift_limits_if_shared(self) -> None:
+        if self._limits.displaced and self._is_shared:
+            self._limits.restore()
+
+    def _spill_privately(self) -> None:
+        """The folder that DuckDB would choose may be shared, or not writable."""
+        self._spill_folder = TemporaryDirectory(prefix="sqlmine-", ignore_cleanup_errors=True)
+        self._run(f"SET temp_directory = {self.text(self._spill_folder.name)}")
+
+    def _close_connection(self) -> None:
+        self._lift_limits_if_shared()
+        folder = self._spill_folder
+        if folder is not None and self._is_shared:
+            with suppress(Error):  # DuckDB cannot leave a folder that it has spilled to
+                self._run("RESET temp_directory")
+            atexit.register(folder.cleanup)
+            folder = None
+        try:
+            with translated_errors():
+                self.connection.close()
+        finally:
+            if folder is not None:
+                folder.cleanup()
+
     def _run(self, statement: str) -> list[tuple[Any, ...]]:
         with translated_errors():
             return self.connection.execute(statement).fetchall()
@@ -200,16 +238,3 @@ class DuckEngine(EmbeddedEngine):
     def _unregister(self, name: str) -> None:
         with translated_errors():
             self.connection.unregister(name)
-
-
-def _require_duckdb_file(path: Path) -> None:
-    """DuckDB would open a CSV or SQLite file too, and then lose or download things."""
-    try:
-        with path.open("rb") as file:
-            is_duckdb = file.read(12)[8:] == b"DUCK"
-    except OSError as error:
-        raise Error(f"Cannot open {quoted(path)}: {error.strerror}.") from error
-    if not is_duckdb:
-        raise Error(
-            f"{quoted(path)} is not a DuckDB database. For a SQLite file, use sqlite:///{path}"
-        )

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from sqlmine.kernels import COMPACT_KERNELS
 from sqlmine.messages import Error, quoted
-from sqlmine.options import Options, Spec, option, parsed
+from sqlmine.options import Options, Spec, Topic, option, parsed
 from sqlmine.options.reading import FeatureOptions, ReadOptions
 
 _WEIGHTS = ("uniform", "inverse", "inverse-square", "rank")
@@ -102,7 +102,9 @@ class Grid(Distances):
 
     k: object = option(object, "The values of k, as 1:50 or 1,3,5.", metavar="GRID")
     sample: int | None = option(int, "Test only a seeded sample of this many rows.", least=1)
-    max_grid: int = option(int, "Refuse a grid with more values.", default=2000, least=1)
+    max_grid: int = option(
+        int, "Refuse a grid with more values.", default=2000, least=1, topic=Topic.LIMITS
+    )
 
     def values(self, name: str) -> list[Any]:
         """The grid for k or h, ascending: from text, a number or any iterable."""
@@ -153,7 +155,9 @@ def _expand(part: str, flag: str) -> Any:
 class TrainingOptions(FeatureOptions):
     label: str = option(str, "The column that holds the classes.", default="", metavar="COL")
     ignore_case: bool = option(bool, "Merge labels that differ only in letter case.")
-    max_classes: int = option(int, "Refuse a label with more classes.", default=2000, least=2)
+    max_classes: int = option(
+        int, "Refuse a label with more classes.", default=2000, least=2, topic=Topic.LIMITS
+    )
 
     def check(self) -> None:
         super().check()

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 
 from sqlmine.messages import Error, listed
-from sqlmine.options import option
+from sqlmine.options import Topic, option
 from sqlmine.options.reading import FeatureOptions, ReadOptions
 
 
@@ -19,7 +19,9 @@ class BasketOptions(FeatureOptions):
         "How the source holds its baskets.",
         choices=("long", "lists", "lines", "attributes", "onehot"),
     )
-    bins: int = option(int, "Ranges to cut numbers into, for attributes.", default=4, least=2)
+    bins: int = option(
+        int, "Ranges to cut numbers into, for attributes.", default=4, least=2, topic=Topic.BASKETS
+    )
 
     def check(self) -> None:
         super().check()
@@ -52,24 +54,42 @@ class MiningOptions(BasketOptions):
     top: int | None = option(int, "Only this many results: the most frequent.", least=1)
     max_length: int | None = option(int, "The most items in a result.", least=1)
     containing: tuple[str, ...] = option(
-        str, "Only results that hold this item.", repeats=True, metavar="ITEM"
+        str, "Only results that hold this item.", repeats=True, metavar="ITEM", topic=Topic.CHOOSING
     )
     exclude_items: tuple[str, ...] = option(
-        str, "Leave this item out.", repeats=True, metavar="ITEM", flag="--exclude-item"
+        str,
+        "Leave this item out.",
+        repeats=True,
+        metavar="ITEM",
+        flag="--exclude-item",
+        topic=Topic.CHOOSING,
     )
-    item_name: str | None = option(str, "Show items by this column.", metavar="COL")
-    ignore_case: bool = option(bool, "Merge items that differ only in letter case.")
-    basket_weight: str | None = option(str, "A basket counts this many times.", metavar="COL")
-    by: str | None = option(str, "Mine each group of this column on its own.", metavar="COL")
-    taxonomy: object = option(object, "A table of item, parent, grandparent, ...", metavar="SOURCE")
+    item_name: str | None = option(
+        str, "Show items by this column.", metavar="COL", topic=Topic.BASKETS
+    )
+    ignore_case: bool = option(
+        bool, "Merge items that differ only in letter case.", topic=Topic.BASKETS
+    )
+    basket_weight: str | None = option(
+        str, "A basket counts this many times.", metavar="COL", topic=Topic.BASKETS
+    )
+    by: str | None = option(
+        str, "Mine each group of this column on its own.", metavar="COL", topic=Topic.BASKETS
+    )
+    taxonomy: object = option(
+        object, "A table of item, parent, grandparent, ...", metavar="SOURCE", topic=Topic.BASKETS
+    )
     sort: str | None = option(str, "Order by this measure, highest first.", metavar="MEASURE")
     counting: str = option(
         str,
         "How support is counted; the results are the same.",
         default="auto",
         choices=("auto", "sparse", "dense"),
+        topic=Topic.LIMITS,
     )
-    max_results: int = option(int, "Refuse a search larger than this.", default=50_000_000, least=1)
+    max_results: int = option(
+        int, "Refuse a search larger than this.", default=50_000_000, least=1, topic=Topic.LIMITS
+    )
     save: str | None = option(str, "Store the result under this name.", metavar="NAME")
 
     @property
@@ -99,8 +119,10 @@ class MiningOptions(BasketOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class ItemsetOptions(MiningOptions):
-    closed: bool = option(bool, "Only itemsets with no superset that is as frequent.")
-    maximal: bool = option(bool, "Only itemsets with no frequent superset.")
+    closed: bool = option(
+        bool, "Only itemsets with no superset that is as frequent.", topic=Topic.CHOOSING
+    )
+    maximal: bool = option(bool, "Only itemsets with no frequent superset.", topic=Topic.CHOOSING)
 
     @property
     def stops_early(self) -> bool:
@@ -116,26 +138,44 @@ class ItemsetOptions(MiningOptions):
 
 @dataclass(frozen=True, kw_only=True)
 class RuleOptions(MiningOptions):
-    min_confidence: Fraction | None = option(Fraction, "The least confidence; 0.5 by default.")
+    min_confidence: Fraction | None = option(
+        Fraction, "The least confidence; 0.5 with a support, count or top."
+    )
     min_lift: Fraction | None = option(Fraction, "The least lift.", least=0)
-    max_consequent: int | None = option(int, "The most items in a consequent.", least=1)
+    max_consequent: int | None = option(
+        int, "The most items in a consequent.", least=1, topic=Topic.CHOOSING
+    )
     antecedent: tuple[str, ...] = option(
-        str, "Antecedents hold only the items named.", repeats=True, metavar="ITEM"
+        str,
+        "Antecedents hold only the items named.",
+        repeats=True,
+        metavar="ITEM",
+        topic=Topic.CHOOSING,
     )
     consequent: tuple[str, ...] = option(
-        str, "Consequents hold only the items named.", repeats=True, metavar="ITEM"
+        str,
+        "Consequents hold only the items named.",
+        repeats=True,
+        metavar="ITEM",
+        topic=Topic.CHOOSING,
     )
-    non_redundant: bool = option(bool, "Drop a rule if a more general one is as confident.")
+    non_redundant: bool = option(
+        bool, "Drop a rule if a more general one is as confident.", topic=Topic.CHOOSING
+    )
     significant: Fraction | None = option(
-        Fraction, "Keep rules that pass Fisher's exact test at this level.", metavar="ALPHA"
+        Fraction,
+        "Keep rules that pass Fisher's exact test at this level.",
+        metavar="ALPHA",
+        topic=Topic.CHOOSING,
     )
     correction: str = option(
         str,
         "The correction for testing many rules.",
         default="bonferroni",
         choices=("bonferroni", "bh", "none"),
+        topic=Topic.CHOOSING,
     )
-    measures: str | None = option(str, "Show every measure.", choices=("all",))
+    measures: str | None = option(str, "Show every measure.", choices=("all",), topic=Topic.OUTPUT)
 
     @property
     def stops_early(self) -> bool:

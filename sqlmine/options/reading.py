@@ -1,27 +1,52 @@
 """Options for reading a source."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlmine.messages import Error, quoted
-from sqlmine.options import Options, option
+from sqlmine.options import Options, Topic, option
+
+
+def _all_of(conditions: Sequence[str]) -> str | None:
+    if len(conditions) < 2:
+        return next(iter(conditions), None)
+    # A condition may end in a comment, so its bracket closes on the next line.
+    return " AND ".join(f"({each}\n)" if "--" in each else f"({each})" for each in conditions)
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions(Options):
-    where: str | None = option(str, "Keep only the rows that meet this condition.", metavar="SQL")
+    where: str | None = option(
+        str,
+        "Keep only the rows that meet this condition.",
+        metavar="SQL",
+        repeats=True,
+        joined_by=_all_of,
+    )
     delimiter: str | None = option(
-        str, "The character between values, or `tab` or `space`.", metavar="CHAR"
+        str, "The character between values, or `tab` or `space`.", metavar="CHAR", topic=Topic.FILES
     )
-    no_header: bool = option(bool, "The first row is data; columns are column1, column2, ...")
-    skip: int | None = option(int, "Lines to skip at the top of the file.", least=0)
+    no_header: bool = option(
+        bool, "The first row is data; columns are column1, column2, ...", topic=Topic.FILES
+    )
+    skip: int | None = option(
+        int, "Lines to skip at the top of the file.", least=0, topic=Topic.FILES
+    )
     skip_footer: int | None = option(
-        int, "Rows to skip at the end of the file; 0 keeps one that looks like totals.", least=0
+        int,
+        "Rows to skip at the end of the file; 0 keeps one that looks like totals.",
+        least=0,
+        topic=Topic.FILES,
     )
-    encoding: str | None = option(str, "The file's encoding, if not UTF-8.", metavar="NAME")
+    encoding: str | None = option(
+        str, "The file's encoding, if not UTF-8.", metavar="NAME", topic=Topic.FILES
+    )
     decimal: str | None = option(
-        str, "The decimal mark, where 1,234 could be either.", choices=(".", ",")
+        str, "The decimal mark, where 1,234 could be either.", choices=(".", ","), topic=Topic.FILES
     )
-    sheet: str | None = option(str, "The sheet of an xlsx workbook.", metavar="NAME")
+    sheet: str | None = option(
+        str, "The sheet of an xlsx workbook.", metavar="NAME", topic=Topic.FILES
+    )
 
     @property
     def separator(self) -> str | None:
@@ -41,10 +66,20 @@ class ReadOptions(Options):
 @dataclass(frozen=True, kw_only=True)
 class FeatureOptions(ReadOptions):
     features: tuple[str, ...] = option(
-        str, "Use only this column.", repeats=True, metavar="COL", flag="--feature"
+        str,
+        "Use only this column.",
+        repeats=True,
+        metavar="COL",
+        flag="--feature",
+        topic=Topic.COLUMNS,
     )
     exclude_columns: tuple[str, ...] = option(
-        str, "Leave this column out.", repeats=True, metavar="COL", flag="--exclude-column"
+        str,
+        "Leave this column out.",
+        repeats=True,
+        metavar="COL",
+        flag="--exclude-column",
+        topic=Topic.COLUMNS,
     )
     categories: tuple[str, ...] = option(
         str,
@@ -52,4 +87,5 @@ class FeatureOptions(ReadOptions):
         repeats=True,
         metavar="COL",
         flag="--category",
+        topic=Topic.COLUMNS,
     )

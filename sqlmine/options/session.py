@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from sqlmine.options import Options, option
+from sqlmine.options import Options, Topic, option
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -14,17 +14,28 @@ class SessionOptions(Options):
         default="sqlmine.duckdb",
         metavar="TARGET",
         envvar="SQLMINE_DB",
+        topic=Topic.DATABASE,
     )
-    threads: int | None = option(int, "Cores to use; all by default.", least=1)
-    memory_limit: str | None = option(str, "Spill to disk above this, as in 2GB.", metavar="SIZE")
-    show_sql: bool = option(bool, "Print each statement as it runs.")
+    threads: int | None = option(
+        int, "Cores to use; all by default.", least=1, topic=Topic.DATABASE
+    )
+    memory_limit: str | None = option(
+        str, "Spill to disk above this, as in 2GB.", metavar="SIZE", topic=Topic.DATABASE
+    )
+    show_sql: bool = option(bool, "Print each statement as it runs.", topic=Topic.DATABASE)
 
 
 @dataclass(frozen=True, kw_only=True)
 class OutputOptions(Options):
-    format: str | None = option(str, "How to print the result.", choices=("table", "csv", "json"))
-    output: Path | None = option(Path, "Write a .csv, .json or .parquet file.", metavar="FILE")
-    limit: int | None = option(int, "Only the first rows; a table shows 20.", least=0)
+    format: str | None = option(
+        str, "How to print the result.", choices=("table", "csv", "json"), topic=Topic.OUTPUT
+    )
+    output: Path | None = option(
+        Path, "Write a .csv, .json or .parquet file.", metavar="FILE", topic=Topic.OUTPUT
+    )
+    limit: int | None = option(
+        int, "Only the first rows; a table shows 20.", least=0, topic=Topic.OUTPUT
+    )
 
     def check(self) -> None:
         if self.output is not None and self.output.suffix.lower() != f".{self.format}":

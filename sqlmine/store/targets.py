@@ -2,6 +2,7 @@
 
 import re
 from os import PathLike
+from os.path import expanduser, isfile
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +14,28 @@ from sqlmine.options import Spec, parsed
 from sqlmine.store.base import Store
 from sqlmine.store.duck import DuckStore
 
+# As libpq, ODBC and JDBC write them: "user=ann password=x", "Server=db;Uid=ann", "ann:x@db/shop".
+_CONNECTION_STRING = re.compile(
+    r"(^|[\s;?&])(host|hostaddr|port|user|user id|uid|username|password|pwd|token|dbname|database"
+    r"|server|service|driver|dsn|data source|sslmode)\s*=|^[^/\\]+:[^\\]*@|^(jdbc|postgres(ql)?):",
+    re.IGNORECASE,
+)
+
+
+def database_file(target: object) -> Path | None:
+    """The DuckDB file that a target names, if it names one."""
+    if not isinstance(target, str | PathLike) or target in ("", ":memory:") or "://" in str(target):
+        return None
+    if _CONNECTION_STRING.search(str(target)) and not isfile(target):  # noqa: PTH113
+        raise Error(
+            "The database looks like a connection string. Write it as a URL, "
+            "such as postgresql://user@host/database, or name a DuckDB file."
+        )
+    return Path(expanduser(target))  # noqa: PTH111 (pathlib raises for an unknown user)
+
 
 def open_store(
-    target: Any, *, read_only: bool, threads: int | None, memory_limit: str | None
+    target: Any, *, read_only: bool, threads: int | None, memory_limit: str | None, wait: float
 ) -> Store:
     if threads is not None:
         threads = parsed(threads, Spec(int, "", least=1), "--threads")
@@ -42,7 +62,9 @@ def open_store(
         return RemoteStore.connect(engine, target, read_only=read_only)
     if target is not None and not isinstance(target, str | PathLike):
         raise Error(f"Cannot connect to a {type(target).__name__}.")
-    path = None if target in (None, "", ":memory:") else Path(target).expanduser()
+    path = database_file(target)
     return DuckStore(
-        DuckEngine.open(path, read_only=read_only, threads=threads, memory_limit=memory_limit)
+        DuckEngine.open(
+            path, read_only=read_only, threads=threads, memory_limit=memory_limit, wait=wait
+        )
     )

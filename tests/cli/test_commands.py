@@ -123,12 +123,48 @@ def test_a_new_database_that_holds_anything_is_kept(statement, cli, tmp_path):
     assert (tmp_path / "sqlmine.duckdb").exists()
 
 
-def test_a_locked_database(cli, tmp_path):
-    with duckdb.connect(tmp_path / "sqlmine.duckdb"):
-        assert "in use by another program" in cli("list", status=1).stderr
+def test_readers_share_a_database(cli, tmp_path):
+    cli("load", "SELECT 7 AS n", "--table", "t")
     with duckdb.connect(tmp_path / "sqlmine.duckdb", read_only=True):
-        cli("list")
-        assert "in use" in cli("load", "SELECT 1", "--table", "t", status=1).stderr
+        assert "7" in cli("sql", "FROM t").stdout
+
+
+def test_every_where_holds(cli):
+    conditions = ["--where", "id < 3 -- the early ones", "--where", "item = 'b' OR item = 'c'"]
+    found = as_json(cli("itemsets", "-", *LONG, *conditions, "--format", "json", stdin=SALES))
+    assert [(row["items"], row["support"]) for row in found] == [(["b"], 1)]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["rules", "t", "--by", "a", "--by", "b"],
+        ["fit", "knn", "t", "--metric", "cosine", "--label", "y", "--metric=manhattan"],
+        ["report", "shop", "--output", "a.html", "--output", "b.html"],
+    ],
+)
+def test_no_option_is_dropped(arguments, cli):
+    repeated = next(each for each in arguments if each.startswith("--"))
+    assert f"{repeated} takes one value" in cli(*arguments, status=2).stderr
+
+
+def test_help_has_headings_with_the_everyday_options_first(cli):
+    page = cli("rules", "--help").stdout
+    order = ["Everyday options:", "--min-support", "Choosing results:", "Reading files:", "--sheet"]
+    assert sorted(order, key=page.index) == order
+
+
+def test_patterns_are_not_expanded_on_windows(tmp_path):
+    script = (
+        "import os, sqlmine.cli, sqlmine.database, typer.core, types; "
+        "typer.core.os = types.SimpleNamespace(**vars(os) | {'name': 'nt'}); sqlmine.cli.main()"
+    )
+    for name in ("a.csv", "b.csv"):
+        (tmp_path / name).write_text(SALES)
+    command = [sys.executable, "-c", script, "load", "*.csv", "--table", "t"]
+    environment = {"PYTHONPATH": str(LAUNCHER.parent)}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, capture_output=True, text=True)
+    assert "10 rows" in done.stderr
 
 
 def test_a_foreign_file_is_left_alone(cli, tmp_path):
@@ -157,7 +193,7 @@ def test_a_reader_may_stop_early(tmp_path):
 
 def test_an_ascii_terminal(tmp_path):
     done = shell("PYTHONIOENCODING=ascii sqlmine sql 'SELECT chr(233)'", tmp_path)
-    assert (done.returncode, b"\\xe9" in done.stdout) == (0, True)
+    assert (done.returncode, done.stdout.splitlines()[1:3]) == (0, [b"--------", b"\\xe9"])
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

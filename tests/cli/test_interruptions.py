@@ -74,12 +74,13 @@ def names(folder):
     return sorted(path.name for path in folder.iterdir())
 
 
+def heed_ctrl_c():  # a background job inherits an order to ignore it
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
 @pytest.mark.parametrize("job", jobs(SLOW))
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_a_signal_while_writing(job, stop, status, folder, original):
-    def heed_ctrl_c():  # a background job inherits an order to ignore it
-        signal.signal(signal.SIGINT, signal.SIG_DFL)
-
     arguments, writing = jobs(SLOW)[job]
     with start([*arguments, "--show-sql"], folder, preexec_fn=heed_ctrl_c) as process:
         try:
@@ -94,6 +95,40 @@ def test_a_signal_while_writing(job, stop, status, folder, original):
     assert contents(folder) == contents(original)
     if stop == signal.SIGINT:
         assert names(folder) == names(original)
+
+
+@pytest.mark.parametrize("job", [["load", "--table", "t"], ["sql", "--output", "new.csv"]])
+def test_sigterm_cleans_up(job, tmp_path):
+    (folder := tmp_path / "work").mkdir()
+    with start([*job, SLOW, "--show-sql"], folder) as process:
+        assert any("md5" in line for line in process.stderr)
+        time.sleep(0.1)
+        process.terminate()
+        assert process.wait(timeout=30) == 143
+    assert names(folder) == []
+    assert not list(tmp_path.glob("sqlmine-*"))
+
+
+@pytest.mark.parametrize("job", ["save", "replace", "append", "into"])
+def test_the_status_is_true_after_a_signal_at_the_commit(job, folder, original):
+    arguments = jobs("SELECT 'new' AS id")[job][0]
+    arguments = [each.replace("1000000", "10").replace("17", "3") for each in arguments]
+    with start([*arguments, "--show-sql", "--threads", "1"], folder, preexec_fn=heed_ctrl_c) as run:
+        assert any(line.startswith("COMMIT") for line in run.stderr)
+        run.send_signal(signal.SIGINT)
+        run.communicate()
+    assert run.returncode == 0
+    assert contents(folder) != contents(original)
+
+
+def test_a_command_that_fails_after_storing_says_so(folder):
+    statements = f"CREATE TABLE first AS SELECT 1; COMMIT; CREATE TABLE second AS {SLOW}"
+    with start(["sql", f"BEGIN; {statements}", "--show-sql"], folder) as process:
+        assert any("md5" in line for line in process.stderr)
+        process.terminate()
+        assert "did not finish" in process.communicate(timeout=30)[1]
+    assert process.returncode == 3
+    assert "first" in contents(folder)[0]
 
 
 def disk_of(size):

@@ -1,13 +1,16 @@
-"""Writes docs/commands.md from the program's own help: `python -m tests.docs.reference`."""
+"""Writes docs/commands.md and the typed keywords: `python -m tests.docs.reference`."""
 
 from pathlib import Path
 from textwrap import dedent
 
 from typer.main import get_command
 
-from sqlmine.cli import app
+from sqlmine.cli import application
+from sqlmine.cli.flags import heading_of
+from sqlmine.options import Topic
 from sqlmine.options.reading import ReadOptions
 from sqlmine.options.session import OutputOptions, SessionOptions
+from tests.docs import keywords
 
 PAGE = Path(__file__).parents[2] / "docs" / "commands.md"
 
@@ -23,7 +26,7 @@ _SHARED = {"reading": ReadOptions, "output": OutputOptions, "database": SessionO
 
 def commands(group=None, path="sqlmine"):
     """Each command that does a job, under its full name."""
-    group = group or get_command(app)
+    group = group or get_command(application())
     for name in group.list_commands(None):
         command = group.commands[name]
         if hasattr(command, "commands"):
@@ -37,10 +40,10 @@ def example(command):
 
 
 def _table(options):
-    rows = ["| option | meaning | default |", "|---|---|---|"]
-    for option in options:
+    rows = ["| option | meaning |", "|---|---|"]
+    for option in sorted(options, key=lambda option: list(Topic).index(heading_of(option))):
         usage = " ".join(filter(None, [option.opts[0], option.metavar])).replace("|", r"\|")
-        rows.append(f"| `{usage}` | {option.help} | {option.default or ''} |")
+        rows.append(f"| `{usage}` | {option.help} |")
     return "\n".join(rows)
 
 
@@ -65,3 +68,4 @@ def page():
 
 if __name__ == "__main__":
     PAGE.write_text(page(), encoding="utf-8")
+    keywords.MODULE.write_text(keywords.module(), encoding="utf-8")

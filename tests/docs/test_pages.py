@@ -15,7 +15,7 @@ import pytest
 
 import sqlmine
 from tests.conftest import LAUNCHER
-from tests.docs import reference
+from tests.docs import keywords, reference
 
 ROOT = LAUNCHER.parent
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -74,8 +74,9 @@ def test_links_lead_somewhere(page):
             assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
 
 
-def test_the_command_reference_is_current():
+def test_the_command_reference_and_the_keywords_are_current():
     assert reference.PAGE.read_text(encoding="utf-8") == reference.page()
+    assert keywords.MODULE.read_text(encoding="utf-8") == keywords.module()
 
 
 def test_every_command_has_an_example():
