@@ -14,7 +14,9 @@ import sqlmine
 from tests.conftest import LAUNCHER
 
 PAIRS = [["a", "b"], ["a", "b"], ["c", "d"], ["c", "d"]]
-ORDERS = "SELECT range // 4 AS basket, 'aAbcde'[1 + hash(range) % 6] AS item FROM range(400)"
+ORDERS = (
+    "SELECT range // 4 AS basket, 'aAbcde'[1 + range * range % 11 // 2] AS item FROM range(400)"
+)
 SAMPLES = "SELECT range AS x, hash(range) % 5 AS z, ['p', 'q'][1 + range // 30] AS y FROM range(60)"
 
 

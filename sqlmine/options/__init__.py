@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from sqlmine.messages import Error, quoted, suggestion
 
@@ -75,7 +75,7 @@ class Options:
 
     @classmethod
     def specs(cls) -> Mapping[str, Spec]:
-        return _specs(cls)
+        return _specs(cast(type, cls))
 
     @classmethod
     def flag(cls, name: str) -> str:
@@ -109,7 +109,7 @@ class Options:
 
 
 @cache
-def _specs(kind: type[Options]) -> dict[str, Spec]:
+def _specs(kind: Any) -> dict[str, Spec]:
     return {each.name: each.metadata["spec"] for each in fields(kind)}
 
 

@@ -150,7 +150,7 @@ def test_no_option_is_dropped(arguments, cli):
 
 def test_help_has_headings_with_the_everyday_options_first(cli):
     page = cli("rules", "--help").stdout
-    order = ["Everyday options:", "--min-support", "Choosing results:", "Reading files:", "--sheet"]
+    order = ["Everyday options:", "--min-count", "Choosing results:", "Reading files:", "--sheet"]
     assert sorted(order, key=page.index) == order
 
 
