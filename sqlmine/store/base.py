@@ -22,6 +22,8 @@ __all__ = [
     "WriteMode",
     "is_query",
     "narrowed",
+    "outcome_of_replacing",
+    "outcome_of_writing",
 ]
 
 WriteMode = Literal["create", "replace", "append"]
@@ -63,7 +65,7 @@ class Store(ABC):
         """Refuse before the work is done what `save` would refuse after it."""
         _require_name(name)
         self._require_writable()
-        self.entries()
+        self.entries()  # refuses a newer format
         for public in (f"{name}_{suffix}" for suffix in suffixes):
             if self._owner(public) == "user":
                 raise Error(
@@ -148,18 +150,16 @@ class Store(ABC):
 
     def _check_fits(self, table: str, rows: Relation) -> None:
         """Appending casts silently: 1.5 would become 2, and 007 would become 7."""
-        engine = self.engine
-        existing = {folded(n): t for n, t in self.columns(table).items()}
-        incoming = engine.columns(rows)
+        existing = {folded(name): kind for name, kind in self.columns(table).items()}
+        incoming = self.engine.columns(rows)
         if extra := [name for name in incoming if folded(name) not in existing]:
             raise Error(f"The table {quoted(table)} has no column {listed(extra)}.")
         for name, given in incoming.items():
             wanted = existing[folded(name)]
-            if given != wanted and (
-                misfits := engine.fetch(
-                    "store/misfit", rows=rows, column=name, given=given, wanted=wanted
-                )
-            ):
+            if given == wanted:
+                continue
+            types = {"given": given, "wanted": wanted}
+            if misfits := self.engine.fetch("store/misfit", rows=rows, column=name, **types):
                 raise Error(
                     f"Cannot append: column {quoted(name)} of {quoted(table)} is {wanted}, "
                     f"which would change the value {quoted(misfits[0][0])}."
@@ -203,6 +203,20 @@ class Store(ABC):
     def _write(self, table: str, rows: Relation, mode: WriteMode) -> None: ...
 
 
+def outcome_of_writing(table: str, mode: WriteMode) -> str:
+    """What `signals.committing` is told."""
+    if mode == "append":
+        return f"The rows were added to {quoted(table)}"
+    return f"The table {quoted(table)} was written"
+
+
+def outcome_of_replacing(old: Saved | None, new: tuple[Saved, Contents] | None) -> str:
+    """What `signals.committing` is told."""
+    if new is not None:
+        return f"{quoted(new[0].name)} was saved"
+    return f"{quoted(old and old.name)} was dropped"
+
+
 def narrowed(engine: Engine, rows: Relation, where: str | None, choose: ColumnChoice) -> Relation:
     """The chosen columns of the rows that meet `where`."""
     columns = list(engine.columns(rows.select()))
@@ -220,8 +234,9 @@ def _filtered(engine: Engine, rows: Relation, where: str) -> Relation:
         engine.columns(wanted)
     except Error as error:
         raise Error(f"--where is not valid: {error}") from error
-    failing = rows.select("count(*)", f"WHERE TRY((\n{where}\n) IS NULL) IS NULL")
-    if engine.in_callers_transaction and not re.search(r"\bselect\b", where, re.IGNORECASE):
+    has_subquery = re.search(r"\bselect\b", where, re.IGNORECASE)  # which TRY does not take
+    if not has_subquery and engine.in_callers_transaction:
+        failing = rows.select("count(*)", f"WHERE TRY((\n{where}\n) IS NULL) IS NULL")
         engine.columns(failing)
         if failures := engine.value(failing.query):
             raise Error(f"--where cannot be computed for {failures:,} rows. Check its types.")

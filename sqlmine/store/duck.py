@@ -1,32 +1,47 @@
 """Saved results in a DuckDB database: tables in the schema `_sqlmine`, and views over them."""
 
-import re
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import translated_errors
-from sqlmine.messages import Error, folded, quoted
+from sqlmine.messages import Error, quoted
+from sqlmine.signals import committing
 from sqlmine.store.base import (
-    FORMAT_VERSION,
     ColumnChoice,
-    Contents,
-    Saved,
     Store,
     WriteMode,
-    is_query,
     narrowed,
+    outcome_of_replacing,
+    outcome_of_writing,
 )
 from sqlmine.store.duck_catalog import DuckCatalog
+from sqlmine.store.duck_statements import Statement, without_semicolon
+from sqlmine.store.formats import FORMAT_VERSION
+from sqlmine.store.origin import is_query
+from sqlmine.store.saved import Contents, Saved
 
 # Marks our views and macros. A user who replaces one removes the mark, and then owns it.
 _MARK = "Made by sqlmine"
+# DuckDB answers a statement that has no rows to give with an empty table of one of these columns.
+_NO_ANSWER = (["Success"], ["Count"])
+
+
+class _Object(NamedTuple):
+    kind: str
+    comment: str | None
+    database: str
+    schema: str
 
 
 class DuckStore(Store):
     engine: DuckEngine
+
+    def __init__(self, engine: DuckEngine) -> None:
+        super().__init__(engine)
+        self._has_run_begin = False
 
     @cached_property
     def catalog(self) -> DuckCatalog:
@@ -40,9 +55,7 @@ class DuckStore(Store):
         return not self.table_names() and bool(self.engine.fetch("store/is_empty")[0][0])
 
     def read(self, source: Any, where: str | None, choose: ColumnChoice) -> Relation:
-        rows = (
-            Relation.of(_without_semicolon(source)) if is_query(source) else self._resolve(source)
-        )
+        rows = Relation.of(without_semicolon(source)) if is_query(source) else self._resolve(source)
         self.engine.columns(rows)
         return self.engine.as_the_user_means(narrowed(self.engine, rows, where, choose))
 
@@ -53,28 +66,19 @@ class DuckStore(Store):
         return self._resolve(saved.public_name(suffix))
 
     def run(self, sql: str) -> Relation | None:
-        engine = self.engine
-        with translated_errors():
-            statements = [each.query for each in engine.connection.extract_statements(sql)]
-        if len(statements) > 1:
-            return [self.run(statement) for statement in statements][-1]
-        if engine.is_query(sql) and is_query(sql):
-            rows = Relation.of(_without_semicolon(sql))
-            engine.columns(rows)
-            return engine.as_the_user_means(rows)
-        engine.show_sql(sql)
-        with translated_errors():
-            relation = engine.connection.sql(sql)
-        if relation is None:
-            return None
-        return engine.store(engine.register(relation), "answer")
+        statements = Statement.all_in(self.engine.connection, sql)
+        rows = None
+        for number, statement in enumerate(statements, 1):
+            name = f"Statement {number}" if len(statements) > 1 else "The statement"
+            rows = self._run_one(statement, outcome=f"{name} was committed")
+        return rows
 
     def install(self, macros: Mapping[str, str]) -> None:
         self._require_writable()
         for name in macros:
             if self._owner(name) == "user":
                 raise Error(f"{quoted(name)} already exists, and sqlmine did not make it.")
-        with self.engine.transaction("The macros were installed"):
+        with self._transaction("The macros were installed"):
             for name, definition in macros.items():
                 for statement in self.macro_statements(name, definition):
                     self.engine.rows(statement)
@@ -86,15 +90,40 @@ class DuckStore(Store):
             f"COMMENT ON MACRO TABLE {name} IS '{_MARK}'",
         ]
 
+    def _run_one(self, statement: Statement, outcome: str) -> Relation | None:
+        engine = self.engine
+        if statement.is_plain_query:
+            rows = Relation.of(without_semicolon(statement.sql))
+            engine.columns(rows)
+            return engine.as_the_user_means(rows)
+        self._has_run_begin |= statement.begins
+        with engine.users_settings():
+            with self._commit_of(statement, outcome), translated_errors():
+                engine.show_sql(statement.sql)
+                answer = engine.connection.sql(statement.sql)
+            with translated_errors():
+                if answer.columns in _NO_ANSWER and not answer.limit(1).fetchall():
+                    return None
+            return engine.store(engine.register(answer), "answer")
+
+    def _commit_of(self, statement: Statement, outcome: str) -> AbstractContextManager[None]:
+        if statement.commits:
+            return committing("The transaction was committed")
+        return self._transaction(outcome) if statement.writes else nullcontext()
+
+    def _transaction(self, outcome: str) -> AbstractContextManager[None]:
+        """All or nothing. After the user's own BEGIN, the user decides."""
+        if self._has_run_begin:
+            first, second = (self.engine.value("SELECT txid_current()") for _ in range(2))
+            if first == second:
+                return nullcontext()
+        return self.engine.transaction(outcome)
+
     def _resolve(self, name: str) -> Relation:
         """A name as it stands, or else as schema.table."""
         for parts in ([name], name.split(".")):
-            table = Relation.named(self.engine.name(*parts))
-            with suppress(Error):
-                self.engine.columns(table)
-                return table
-        if folded(name) in map(folded, self.table_names()):
-            self.engine.columns(Relation.named(self.engine.name(name)))  # a broken view says why
+            if self.catalog.has(table := self.engine.name(*parts)):
+                return Relation.named(table)
         raise self.missing_table(name)
 
     def _version(self) -> int | None:
@@ -117,32 +146,35 @@ class DuckStore(Store):
         ):
             raise Error("The database is open read-only, so nothing can be stored in it.")
 
-    def _objects(self, name: str) -> list[tuple[str, str | None, str, str]]:
-        return self.engine.fetch("store/objects", name=name)
+    def _objects(self, name: str) -> list[_Object]:
+        return [_Object(*row) for row in self.engine.fetch("store/objects", name=name)]
 
     def _owner(self, name: str) -> Literal["user", "sqlmine"] | None:
-        marks = {comment for _, comment, *_ in self._objects(name)}
-        return None if not marks else "sqlmine" if marks == {_MARK} else "user"
+        if not (objects := self._objects(name)):
+            return None
+        return "sqlmine" if all(each.comment == _MARK for each in objects) else "user"
 
     def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None:
-        outcome = f"{quoted(new[0].name)} was saved" if new else "The result was dropped"
-        with self.engine.transaction(outcome):
-            version = self._version()
-            if version is None:
-                self.engine.fetch("store/schema", version=FORMAT_VERSION)
-            elif version < FORMAT_VERSION and new is not None:
-                self.engine.rows(f"UPDATE _sqlmine.format SET version = {FORMAT_VERSION}")
+        with self._transaction(outcome_of_replacing(old, new)):
             if old is not None:
                 self._remove(old)
             if new is not None:
+                self._mark_format()
                 self._add(*new)
+
+    def _mark_format(self) -> None:
+        version = self._version()
+        if version is None:
+            self.engine.fetch("store/schema", version=FORMAT_VERSION)
+        elif version < FORMAT_VERSION:
+            self.engine.rows(f"UPDATE _sqlmine.format SET version = {FORMAT_VERSION}")
 
     def _remove(self, saved: Saved) -> None:
         engine = self.engine
         for name in saved.public_names:
-            for kind, comment, *place in self._objects(name):
-                if comment == _MARK:
-                    engine.rows(f"DROP {kind} {engine.name(*place, name)}")
+            for each in self._objects(name):
+                if each.comment == _MARK:
+                    engine.rows(f"DROP {each.kind} {engine.name(each.database, each.schema, name)}")
         for part in saved.parts:
             engine.rows(f"DROP TABLE IF EXISTS {self.part(saved, part)}")
         engine.rows(f"DELETE FROM _sqlmine.results WHERE name = {engine.text(saved.name)}")
@@ -164,14 +196,14 @@ class DuckStore(Store):
 
     def _write(self, table: str, rows: Relation, mode: WriteMode) -> None:
         engine, name = self.engine, self.engine.name(table)
-        if mode != "create" and [kind for kind, *_ in self._objects(table)] != ["TABLE"]:
+        if mode != "create" and [each.kind for each in self._objects(table)] != ["TABLE"]:
             raise Error(f"{quoted(table)} is not an ordinary table. Choose another name.")
         if mode == "append":
             self._check_fits(table, rows)
-            engine.rows(f"INSERT INTO {name} BY NAME\n{rows.query}")
-        else:
-            engine.rows(f"CREATE OR REPLACE TABLE {name} AS\n{rows.query}")
-
-
-def _without_semicolon(query: str) -> str:
-    return re.sub(r";(\s|;|--[^\n']*$)*\Z", "", query.strip(), flags=re.MULTILINE)
+        statement = {
+            "create": f"CREATE TABLE {name} AS",
+            "replace": f"CREATE OR REPLACE TABLE {name} AS",
+            "append": f"INSERT INTO {name} BY NAME",
+        }[mode]
+        with self._transaction(outcome_of_writing(table, mode)):
+            engine.rows(f"{statement}\n{rows.query}")

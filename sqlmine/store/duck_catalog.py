@@ -12,6 +12,8 @@ from sqlmine.engine.duck import translated_errors
 from sqlmine.messages import Error
 from sqlmine.store.inputs import Catalog, Found, Macro, Name
 
+_NO_SUCH_NAME = (duckdb.CatalogException, duckdb.BinderException, duckdb.ParserException)
+
 
 class _Entry(NamedTuple):
     database: str
@@ -34,6 +36,17 @@ class DuckCatalog(Catalog):
 
     def __init__(self, engine: DuckEngine) -> None:
         self._engine = engine
+
+    def has(self, quoted_name: str) -> bool:
+        """Only the catalog is asked. FROM would go on to files, extensions and Python variables."""
+        described = Relation.named(f"pragma_table_info({self._engine.text(quoted_name)})")
+        try:
+            self._engine.columns(described)
+        except Error as error:
+            if isinstance(error.__cause__, _NO_SUCH_NAME):
+                return False
+            raise
+        return True
 
     def look_up(self, name: Name, home: Name) -> list[Found]:
         qualifiers, table = name[:-1], name[-1]

@@ -198,3 +198,22 @@ def test_a_callers_connection_is_left_as_it_was(connection, tmp_path):
         for source in ("passing", "frame", frame, path, connection.table("passing")):
             assert len(db.rules(source, **LONG)) == 2
     assert state() == before
+
+
+@pytest.mark.parametrize("name", ["orders.avro", "orders.db", "rows", "self", "a..b"])
+def test_a_name_is_sought_only_in_the_catalog(name, tmp_path):
+    config = {"autoinstall_known_extensions": False, "extension_directory": str(tmp_path)}
+    with duckdb.connect(config=config) as connection:
+        db, bound = sqlmine.connect(connection), []
+        bind = db.engine.bind
+        db.engine.bind = lambda rows: bound.append(rows.query) or bind(rows)
+        with pytest.raises(Error, match="There is no table or file"):
+            db.rules(name, **LONG)
+    assert bound
+    assert not [query for query in bound if 'FROM "' in query]
+
+
+def test_a_broken_view_says_why(db):
+    db.sql("CREATE TABLE gone (id INT); CREATE VIEW broken AS FROM gone; DROP TABLE gone")
+    with pytest.raises(Error, match="gone does not exist"):
+        db.rules("broken", **LONG)
