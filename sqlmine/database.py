@@ -10,6 +10,7 @@ from sqlmine.association import macros, mining, recommend, results
 from sqlmine.engine import LOCK_WAIT_SECONDS, job
 from sqlmine.messages import printable_lines
 from sqlmine.options import keywords
+from sqlmine.options.baskets import LoadOptions
 from sqlmine.options.classifiers import (
     KNN,
     METHODS,
@@ -23,9 +24,10 @@ from sqlmine.options.classifiers import (
     PredictOptions,
     TrainingOptions,
 )
-from sqlmine.options.mining import ItemsetOptions, LoadOptions, RecommendOptions, RuleOptions
+from sqlmine.options.mining import ItemsetOptions, RuleOptions
 from sqlmine.options.report import ReportOptions
 from sqlmine.options.signatures import takes
+from sqlmine.options.using import RecommendOptions
 from sqlmine.result import Result
 from sqlmine.store import Store
 from sqlmine.store.targets import open_store

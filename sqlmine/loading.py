@@ -8,7 +8,7 @@ from typing import Any
 from sqlmine import samples, sources
 from sqlmine.association.layouts import read_lines
 from sqlmine.messages import Error, counted, note, quoted
-from sqlmine.options.mining import LoadOptions
+from sqlmine.options.baskets import LoadOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.result import Result
 from sqlmine.sources import Request, values

@@ -7,7 +7,7 @@ from typing import Any
 from sqlmine import sources
 from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, counted, folded, listed, note, quoted
-from sqlmine.options.mining import BasketOptions
+from sqlmine.options.baskets import BasketOptions
 from sqlmine.sources import Dataset, Request, features
 from sqlmine.sources.dataset import element_type
 from sqlmine.store import Store

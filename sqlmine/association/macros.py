@@ -2,7 +2,7 @@
 
 from sqlmine.engine import DuckEngine
 from sqlmine.messages import Error
-from sqlmine.options.mining import RecommendOptions
+from sqlmine.options.using import RecommendOptions
 from sqlmine.store import DuckStore, Store
 
 _NAMES = ("apriori_itemsets", "apriori_rules", "apriori_recommend")

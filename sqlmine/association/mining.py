@@ -9,6 +9,7 @@ from sqlmine.association import results
 from sqlmine.association.advice import explain_empty, share
 from sqlmine.association.baskets import Baskets
 from sqlmine.association.search import Found, Request, find
+from sqlmine.association.shape import Shape
 from sqlmine.messages import counted, note
 from sqlmine.options.mining import RuleOptions
 from sqlmine.store import Store
@@ -25,7 +26,7 @@ _RULES = {"min_confidence": Fraction("0.5")}
 def mine(store: Store, source: Any, options: Request) -> results.Mined:
     engine = store.engine
     is_rules = isinstance(options, RuleOptions)
-    results.Shape.of(engine, options)
+    Shape.of(engine, options)
     if options.save is not None:
         store.check_can_save(options.save, ["itemsets", "rules"] if is_rules else ["itemsets"])
     engine.progress("Reading baskets")
@@ -41,7 +42,7 @@ def mine(store: Store, source: Any, options: Request) -> results.Mined:
     elif options.top:
         _note_top(found, length, least)
 
-    shape = results.Shape.of(engine, options, baskets.by)
+    shape = Shape.of(engine, options, baskets.by)
     if options.save is not None:
         engine.progress("Saving")
         store.save(options.save, results.contents(found, shape, options), source)

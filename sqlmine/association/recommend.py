@@ -4,10 +4,11 @@ from typing import Any
 
 from sqlmine.association.catalogue import find_items
 from sqlmine.association.layouts import read_lines
-from sqlmine.association.results import Shape
+from sqlmine.association.shape import Shape
 from sqlmine.engine import Relation
 from sqlmine.messages import Error, listed, note, quoted
-from sqlmine.options.mining import BasketOptions, RecommendOptions
+from sqlmine.options.baskets import BasketOptions
+from sqlmine.options.using import RecommendOptions
 from sqlmine.result import Result
 from sqlmine.sources.dataset import unused_name
 from sqlmine.store import Store

@@ -1,21 +1,17 @@
 """Gives found results their names, measures and order, and stores them."""
 
 from collections.abc import Collection, Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from sqlmine.association.search import Found, Request
+from sqlmine.association.shape import Shape, measures
 from sqlmine.engine import Engine, Relation
-from sqlmine.messages import Error, listed, quoted, suggestion
-from sqlmine.options.mining import RuleOptions
 from sqlmine.result import Result
-from sqlmine.sources.dataset import unused_name
 from sqlmine.store import Contents, Saved, Store
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
-
-_ITEMSET_COLUMNS = ["items", "size", "count", "support"]
 
 
 class Mined(Result):
@@ -28,36 +24,6 @@ class Mined(Result):
         from sqlmine.report.associations import plot
 
         return plot(self)
-
-
-@dataclass(frozen=True)
-class Shape:
-    """The columns of a result, and its order."""
-
-    is_rules: bool
-    columns: list[str]
-    by: str | None
-    sort: str
-
-    @classmethod
-    def of(cls, engine: Engine, options: Request, by: str | None = None) -> "Shape":
-        if not isinstance(options, RuleOptions):
-            columns, sortable, sort = _ITEMSET_COLUMNS, _ITEMSET_COLUMNS[1:], "count"
-        else:
-            tested = ["p_value"] if options.significant is not None else []
-            sortable, sort = ["count", *_measures(engine, "formulas"), *tested], "leverage"
-            shown = _measures(engine, "formulas" if options.measures else "usual")
-            columns = ["antecedent", "consequent", "count", *shown, *tested]
-        sort = (options.sort or sort).lower()
-        if sort not in sortable:
-            hint = suggestion(sort, sortable) or f" Choose from {listed(sortable, 30)}."
-            raise Error(f"Cannot --sort by {quoted(sort)}.{hint}")
-        columns = columns if sort in columns else [*columns, sort]
-        by = by and unused_name(by, [*columns, *sortable, *_ITEMSET_COLUMNS])
-        return cls(isinstance(options, RuleOptions), [by, *columns] if by else columns, by, sort)
-
-    def ordered(self, engine: Engine, view: Relation, limit: int | None = None) -> Relation:
-        return engine.query("rules/ordered", view=view, limit=limit, **asdict(self))
 
 
 def present(found: Found, shape: Shape, length: int) -> Mined:
@@ -120,10 +86,6 @@ def reopen(store: Store, saved: Saved) -> Mined:
     return result
 
 
-def _measures(engine: Engine, group: str) -> list[str]:
-    return list(engine.macro("rules/_measures", group))
-
-
 def _views(
     engine: Engine, shape: Shape, parts: Mapping[str, Relation], only: Collection[str] | None
 ) -> dict[str, Relation]:
@@ -133,7 +95,7 @@ def _views(
         views["rules"] = engine.query(
             "rules/rules_view",
             rules=parts["rules"],
-            measures=[m for m in _measures(engine, "formulas") if only is None or m in only],
+            measures=[m for m in measures(engine, "formulas") if only is None or m in only],
             has_p_value="p_value" in shape.columns,
             **context,
         )

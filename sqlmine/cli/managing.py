@@ -7,7 +7,7 @@ import typer
 from sqlmine.cli.app import Name, Source, command
 from sqlmine.cli.terminal import emit, opened, say
 from sqlmine.messages import note, quoted
-from sqlmine.options.mining import LoadOptions
+from sqlmine.options.baskets import LoadOptions
 from sqlmine.options.session import OutputOptions, SessionOptions
 
 _NEXT_STEPS = """\

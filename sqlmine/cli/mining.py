@@ -2,8 +2,9 @@
 
 from sqlmine.cli.app import Name, OptionalSource, Source, command
 from sqlmine.cli.terminal import emit, opened
-from sqlmine.options.mining import ItemsetOptions, RecommendOptions, RuleOptions
+from sqlmine.options.mining import ItemsetOptions, RuleOptions
 from sqlmine.options.session import OutputOptions, SessionOptions
+from sqlmine.options.using import RecommendOptions
 
 
 @command()

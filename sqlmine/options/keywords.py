@@ -56,7 +56,20 @@ class LoadKeywords(BasketKeywords, total=False):
     """Overwrite an existing table."""
 
 
-class MiningKeywords(BasketKeywords, total=False):
+class LineKeywords(BasketKeywords, total=False):
+    item_name: str | None
+    """Show items by this column."""
+    ignore_case: bool
+    """Merge items that differ only in letter case."""
+    basket_weight: str | None
+    """A basket counts this many times."""
+    by: str | None
+    """Mine each group of this column on its own."""
+    taxonomy: Any
+    """A table of item, parent, grandparent, ..."""
+
+
+class MiningKeywords(LineKeywords, total=False):
     min_support: float | Fraction | None
     """The least share of baskets, up to 1."""
     min_count: int | None
@@ -69,16 +82,6 @@ class MiningKeywords(BasketKeywords, total=False):
     """Only results that hold this item. Repeatable."""
     exclude_items: str | int | Iterable[str | int]
     """Leave this item out. Repeatable."""
-    item_name: str | None
-    """Show items by this column."""
-    ignore_case: bool
-    """Merge items that differ only in letter case."""
-    basket_weight: str | None
-    """A basket counts this many times."""
-    by: str | None
-    """Mine each group of this column on its own."""
-    taxonomy: Any
-    """A table of item, parent, grandparent, ..."""
     sort: str | None
     """Order by this measure, highest first."""
     counting: Literal["auto", "sparse", "dense"]
@@ -201,17 +204,11 @@ class TuneKeywords(TrainingKeywords, total=False):
     """Refuse a grid with more values. Default: 2000."""
     h: Any
     """The widths, as 0.1:2:0.05 or 0.5,1."""
-    kernel: (
-        Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]
-        | Iterable[Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]]
-    )
+    kernel: Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"] | Iterable[Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]]
     """A kernel to try. Repeatable."""
     prior: Literal["empirical", "uniform"]
     """Weigh classes as in the data, or equally. Default: empirical."""
-    weights: (
-        Literal["uniform", "inverse", "inverse-square", "rank"]
-        | Iterable[Literal["uniform", "inverse", "inverse-square", "rank"]]
-    )
+    weights: Literal["uniform", "inverse", "inverse-square", "rank"] | Iterable[Literal["uniform", "inverse", "inverse-square", "rank"]]
     """A weighting to try. Repeatable."""
     decay: float
     """With rank weights, a vote is decay^rank. Default: 0.9."""

@@ -5,50 +5,11 @@ from fractions import Fraction
 
 from sqlmine.messages import Error, listed
 from sqlmine.options import Topic, option
-from sqlmine.options.reading import FeatureOptions, ReadOptions
+from sqlmine.options.baskets import LineOptions
 
 
 @dataclass(frozen=True, kw_only=True)
-class BasketOptions(FeatureOptions):
-    basket: tuple[str, ...] = option(
-        str, "The column that identifies a basket.", repeats=True, metavar="COL"
-    )
-    item: str | None = option(str, "The column that holds the items.", metavar="COL")
-    layout: str | None = option(
-        str,
-        "How the source holds its baskets.",
-        choices=("long", "lists", "lines", "attributes", "onehot"),
-    )
-    bins: int = option(
-        int, "Ranges to cut numbers into, for attributes.", default=4, least=2, topic=Topic.BASKETS
-    )
-
-    def check(self) -> None:
-        super().check()
-        if self.layout in ("attributes", "onehot", "lines"):
-            self.refuse(["basket", "item"], f"does not apply to --layout {self.layout}")
-        if self.layout not in ("attributes", "onehot"):
-            self.refuse(["features", "exclude_columns"], "needs --layout attributes or onehot")
-        if self.layout != "attributes":
-            self.refuse(["bins"], "needs --layout attributes")
-
-
-@dataclass(frozen=True, kw_only=True)
-class LoadOptions(BasketOptions):
-    table: str | None = option(
-        str, "The table to make; by default the file's name.", metavar="NAME"
-    )
-    append: bool = option(bool, "Add the rows to an existing table.")
-    replace: bool = option(bool, "Overwrite an existing table.")
-
-    def check(self) -> None:
-        super().check()
-        if self.append:
-            self.refuse(["replace"], "and --append cannot both be given")
-
-
-@dataclass(frozen=True, kw_only=True)
-class MiningOptions(BasketOptions):
+class MiningOptions(LineOptions):
     min_support: Fraction | None = option(Fraction, "The least share of baskets, up to 1.")
     min_count: int | None = option(int, "The least number of baskets.", least=1)
     top: int | None = option(int, "Only this many results: the most frequent.", least=1)
@@ -63,21 +24,6 @@ class MiningOptions(BasketOptions):
         metavar="ITEM",
         flag="--exclude-item",
         topic=Topic.CHOOSING,
-    )
-    item_name: str | None = option(
-        str, "Show items by this column.", metavar="COL", topic=Topic.BASKETS
-    )
-    ignore_case: bool = option(
-        bool, "Merge items that differ only in letter case.", topic=Topic.BASKETS
-    )
-    basket_weight: str | None = option(
-        str, "A basket counts this many times.", metavar="COL", topic=Topic.BASKETS
-    )
-    by: str | None = option(
-        str, "Mine each group of this column on its own.", metavar="COL", topic=Topic.BASKETS
-    )
-    taxonomy: object = option(
-        object, "A table of item, parent, grandparent, ...", metavar="SOURCE", topic=Topic.BASKETS
     )
     sort: str | None = option(str, "Order by this measure, highest first.", metavar="MEASURE")
     counting: str = option(
@@ -111,8 +57,6 @@ class MiningOptions(BasketOptions):
             )
         if support is not None:
             self.refuse(["min_count"], "and --min-support cannot both be given")
-        if self.layout not in (None, "long"):
-            self.refuse(["item_name"], f"does not apply to --layout {self.layout}")
         if self.max_length is not None and len(self.containing) > self.max_length:
             raise Error("--containing names more items than --max-length allows.")
 
@@ -200,16 +144,3 @@ class RuleOptions(MiningOptions):
             )
         if len(self.antecedent) == 1 and self.antecedent == self.consequent:
             raise Error(f"{listed(self.antecedent)} cannot be both --antecedent and --consequent.")
-
-
-@dataclass(frozen=True, kw_only=True)
-class RecommendOptions(ReadOptions):
-    have: tuple[str, ...] = option(str, "An item in the basket.", repeats=True, metavar="ITEM")
-    basket: tuple[str, ...] = option(
-        str, "The column that identifies a basket.", repeats=True, metavar="COL"
-    )
-    item: str | None = option(str, "The column that holds the items.", metavar="COL")
-    layout: str | None = option(
-        str, "How the source holds its baskets.", choices=("long", "lists", "lines", "onehot")
-    )
-    top: int = option(int, "The most items to recommend for a basket.", default=10, least=1)

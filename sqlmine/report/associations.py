@@ -7,7 +7,8 @@ from typing import Any
 import networkx
 from plotly.graph_objects import Bar, Figure, Scatter
 
-from sqlmine.association.results import Mined, Shape, reopen
+from sqlmine.association.results import Mined, reopen
+from sqlmine.association.shape import Shape
 from sqlmine.engine import Engine, Relation
 from sqlmine.messages import counted
 from sqlmine.report.page import Page, Section, shown

@@ -4,6 +4,7 @@ from dataclasses import is_dataclass
 from pathlib import Path
 
 from sqlmine.options import Options
+from sqlmine.options.baskets import LoadOptions
 from sqlmine.options.classifiers import (
     KNN,
     EvaluateOptions,
@@ -15,9 +16,10 @@ from sqlmine.options.classifiers import (
     PredictOptions,
     TrainingOptions,
 )
-from sqlmine.options.mining import ItemsetOptions, LoadOptions, RecommendOptions, RuleOptions
+from sqlmine.options.mining import ItemsetOptions, RuleOptions
 from sqlmine.options.report import ReportOptions
 from sqlmine.options.signatures import type_of
+from sqlmine.options.using import RecommendOptions
 
 MODULE = Path(__file__).parents[2] / "sqlmine" / "options" / "keywords.py"
 

@@ -1,0 +1,71 @@
+"""Options that say what the baskets and items of a source are."""
+
+from dataclasses import dataclass
+
+from sqlmine.options import Topic, option
+from sqlmine.options.reading import FeatureOptions
+
+
+@dataclass(frozen=True, kw_only=True)
+class BasketOptions(FeatureOptions):
+    basket: tuple[str, ...] = option(
+        str, "The column that identifies a basket.", repeats=True, metavar="COL"
+    )
+    item: str | None = option(str, "The column that holds the items.", metavar="COL")
+    layout: str | None = option(
+        str,
+        "How the source holds its baskets.",
+        choices=("long", "lists", "lines", "attributes", "onehot"),
+    )
+    bins: int = option(
+        int, "Ranges to cut numbers into, for attributes.", default=4, least=2, topic=Topic.BASKETS
+    )
+
+    def check(self) -> None:
+        super().check()
+        if self.layout in ("attributes", "onehot", "lines"):
+            self.refuse(["basket", "item"], f"does not apply to --layout {self.layout}")
+        if self.layout not in ("attributes", "onehot"):
+            self.refuse(["features", "exclude_columns"], "needs --layout attributes or onehot")
+        if self.layout != "attributes":
+            self.refuse(["bins"], "needs --layout attributes")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LoadOptions(BasketOptions):
+    table: str | None = option(
+        str, "The table to make; by default the file's name.", metavar="NAME"
+    )
+    append: bool = option(bool, "Add the rows to an existing table.")
+    replace: bool = option(bool, "Overwrite an existing table.")
+
+    def check(self) -> None:
+        super().check()
+        if self.append:
+            self.refuse(["replace"], "and --append cannot both be given")
+
+
+@dataclass(frozen=True, kw_only=True)
+class LineOptions(BasketOptions):
+    """What else the lines of a source say about their baskets and items."""
+
+    item_name: str | None = option(
+        str, "Show items by this column.", metavar="COL", topic=Topic.BASKETS
+    )
+    ignore_case: bool = option(
+        bool, "Merge items that differ only in letter case.", topic=Topic.BASKETS
+    )
+    basket_weight: str | None = option(
+        str, "A basket counts this many times.", metavar="COL", topic=Topic.BASKETS
+    )
+    by: str | None = option(
+        str, "Mine each group of this column on its own.", metavar="COL", topic=Topic.BASKETS
+    )
+    taxonomy: object = option(
+        object, "A table of item, parent, grandparent, ...", metavar="SOURCE", topic=Topic.BASKETS
+    )
+
+    def check(self) -> None:
+        super().check()
+        if self.layout not in (None, "long"):
+            self.refuse(["item_name"], f"does not apply to --layout {self.layout}")
