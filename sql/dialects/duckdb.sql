@@ -62,3 +62,9 @@
 
 {# Dates #}
 {% macro days(moment) %}(epoch({{ moment }}) / 86400){% endmacro %}
+{% macro microseconds(moment, has_zone) %}epoch_us({{ moment }}){% endmacro %}
+{# Text as a timestamp, or NULL. The order is year_first, day_first or month_first. #}
+{% macro parsed_time(text, order) -%}
+  {% from "sources/_spelling.sql" import converted %}
+  {{ converted(text, {"type": "TIMESTAMP", "style": order}) }}
+{%- endmacro %}

@@ -67,3 +67,12 @@
 
 {# Dates #}
 {% macro days(moment) %}(timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', {{ moment }}::TIMESTAMP_NTZ) / 864e8){% endmacro %}
+{% macro microseconds(moment, has_zone) -%}
+  {% if has_zone %}unix_micros({{ moment }})
+  {%- else %}timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', {{ moment }}::TIMESTAMP_NTZ){% endif %}
+{%- endmacro %}
+{# Text as a timestamp, or NULL. The order is year_first, day_first or month_first. #}
+{% macro parsed_time(text, order) -%}
+  {% set iso = {"year_first": "$1-$2-$3", "day_first": "$3-$2-$1", "month_first": "$3-$1-$2"}[order] %}
+  TRY_CAST(regexp_replace(trim({{ text }}), r'^(\d+)\D(\d+)\D(\d+)', '{{ iso }}') AS TIMESTAMP_NTZ)
+{%- endmacro %}

@@ -55,8 +55,7 @@ class Baskets:
     @classmethod
     def read(cls, store: Store, source: Any, options: MiningOptions) -> "Baskets":
         engine = store.engine
-        roles = {"name": options.item_name, "weight": options.basket_weight, "segment": options.by}
-        lines = read_lines(store, source, options, **roles)
+        lines = read_lines(store, source, options)
         catalogue = Catalogue.of(store, lines, options)
         named = _named_items(engine, catalogue, options)
         in_use = {

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlmine import sources
-from sqlmine.association.layouts import Lines
+from sqlmine.association.lines import Lines
 from sqlmine.engine import Engine, Relation, Table
 from sqlmine.messages import Error, counted, listed, note, quoted, suggestion
-from sqlmine.options.mining import MiningOptions
+from sqlmine.options.baskets import LineOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources.dataset import is_text
 from sqlmine.sources.values import note_case_variants
@@ -20,17 +20,27 @@ class Catalogue:
     lines: Relation
     """The lines, with each item replaced by those that it stands for."""
     items: Table
-    """item, label, lines: every item that can be mined."""
+    """item, label, code, is_group, is_later, lines: every item that can be mined.
+
+    `code` is the item as in the source, and for a group its label. It has the source's type, but is
+    text with a taxonomy or merged case. For what is bought next, each product is two items, now
+    and later, with one label and one code.
+    """
     vocabulary: Relation
-    """spelling, label, is_own: each way to write an item, and the labels that it stands for."""
+    """spelling, label, code, is_group, is_own: each way to write an item, and what it stands for.
+
+    `code` and `is_group` describe the label. A saved vocabulary of format 1 has neither column.
+    """
     ancestry: Table | None
     """item, ancestor."""
 
     @classmethod
-    def of(cls, store: Store, lines: Lines, options: MiningOptions) -> "Catalogue":
+    def of(cls, store: Store, lines: Lines, options: LineOptions) -> "Catalogue":
         engine = store.engine
-        is_textual = is_text(engine.columns(lines.relation)["item"])
-        items = engine.create("baskets/items", lines=lines, is_text=is_textual)
+        # Names and spellings are chosen by the source's own lines, however those are paired.
+        source = lines.unpaired or lines
+        is_textual = is_text(engine.columns(source.relation)["item"])
+        items = engine.create("baskets/items", lines=source, is_text=is_textual)
         merges_case = options.ignore_case and is_textual
         if is_textual and not merges_case:
             note_case_variants(engine, items, "item", "items")
@@ -42,11 +52,21 @@ class Catalogue:
             if ancestry:
                 ancestry = _mined_ancestry(engine, ancestry, meanings)
             mined = engine.query("baskets/meant", lines=lines, meanings=meanings)
-            items = engine.create("baskets/items", lines=mined, is_text=True)
-        if "name" in lines.extras:
-            items = engine.create("baskets/names", lines=mined, items=items)
+            items = engine.create("baskets/meant_items", items=items, meanings=meanings)
+        if "name" in source.extras:
+            items = engine.create("baskets/names", lines=source, items=items, meanings=meanings)
         vocabulary = engine.query("baskets/vocabulary", items=items, meanings=meanings)
-        return cls(mined, items, vocabulary, ancestry)
+        catalogue = cls(mined, items, vocabulary, ancestry)
+        return catalogue._with_two_sides(engine) if lines.is_paired else catalogue
+
+    def _with_two_sides(self, engine: Engine) -> "Catalogue":
+        """Make a product now and the same product later two items, so one miner finds sequences."""
+        items = engine.create("baskets/sided_items", items=self.items, lines=self.lines)
+        lines = engine.query("baskets/sided_lines", items=items, lines=self.lines)
+        ancestry = None
+        if self.ancestry:
+            ancestry = engine.create("baskets/sided_kin", items=items, ancestry=self.ancestry)
+        return Catalogue(lines, items, self.vocabulary, ancestry)
 
 
 def find_items(

@@ -1,57 +1,106 @@
 """Brings every layout of baskets to one: a line for each basket and item."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from sqlmine import sources
-from sqlmine.engine import Engine, Relation
+from sqlmine.association import quantities, sequences
+from sqlmine.association.lines import Lines
+from sqlmine.engine import Engine
 from sqlmine.messages import Error, counted, folded, listed, note, quoted
-from sqlmine.options.baskets import BasketOptions
+from sqlmine.options.baskets import BasketOptions, LineOptions
 from sqlmine.sources import Dataset, Request, features
-from sqlmine.sources.dataset import element_type
+from sqlmine.sources.dataset import element_type, is_text
 from sqlmine.store import Store
+
+__all__ = ["Lines", "read_lines"]
 
 # A number column with more values than this is cut into ranges.
 _FEW_VALUES = 10
 _WIDE_LAYOUTS = ("attributes", "onehot")
-
-
-@dataclass(frozen=True)
-class Lines:
-    relation: Relation
-    """Has the key columns, `item`, and the columns of `extras`."""
-    keys: Mapping[str, str]
-    """The key columns, and the user's names for them."""
-    extras: Mapping[str, str]
-    """The same for those of `name`, `weight` and `segment` that were asked for."""
-
-    def __str__(self) -> str:
-        return str(self.relation)
+_IDENTIFYING_ROLES = ("name", "segment", "customer")
 
 
 def read_lines(store: Store, source: Any, options: BasketOptions, **roles: str | None) -> Lines:
-    """`roles` names the source's columns for the extras."""
+    """A source's lines as mining sees them. `LineOptions` or `roles` name the extra columns."""
     engine = store.engine
-    extras = {role: column for role, column in roles.items() if column is not None}
-    data = sources.read(store, source, _request(options, extras))
-    extras = {role: data.column(name) for role, name in extras.items()}
+    named = {role: name for role, name in (_roles(options) | roles).items() if name is not None}
+    data = sources.read(store, source, _request(options, named))
+    extras = {role: data.column(name) for role, name in named.items()}
     if options.layout in _WIDE_LAYOUTS:
         keys, items = [], _cells(engine, data, options, extras.values())
     else:
         basket, item = _basket_and_item(options)
-        keys, items = list(map(data.column, basket)), _items(engine, data, item, bool(basket))
-        _note_missing_keys(engine, data, keys)
-    relation = engine.query("baskets/lines", source=data, keys=keys, items=items, extras=extras)
-    # Row numbers that stand for baskets must be given once, and only once.
-    if data.is_computed or not keys:
+        keys = [data.column(name) for name in basket]
+        items = _items(engine, data, item, has_key=bool(keys))
+    if "value" in extras and "items" in items:
+        raise Error("--value needs a row for each item, and this source holds lists of items.")
+    if keys and data.is_computed:
+        # The user's SQL may be slow, or give other rows each time, so it runs once.
+        needed = data.relation.select(", ".join(map(engine.name, data.columns)))
+        data = replace(data, relation=engine.store(needed, "source"))
+
+    expressions = _expressions(engine, data, extras, options)
+    context = {"source": data, "keys": keys, "extras": expressions}
+    _check_gaps(engine, context, keys, extras)
+    relation = engine.query("baskets/lines", items=items, **context)
+    if not keys:
+        # Row numbers that stand for baskets must be given once, and only once.
         relation = engine.store(relation, "lines")
     names = {f"basket_{number}": key for number, key in enumerate(keys or ["basket"], 1)}
-    return Lines(relation, names, extras)
+    lines = Lines(relation, names, extras)
+    if isinstance(options, LineOptions) and options.customer is not None:
+        return sequences.paired(engine, lines, options)
+    return lines
+
+
+def _roles(options: BasketOptions) -> dict[str, str | None]:
+    if not isinstance(options, LineOptions):
+        return {}
+    return {
+        "name": options.item_name,
+        "weight": options.basket_weight,
+        "segment": options.by,
+        "value": options.value,
+        "customer": options.customer,
+        "time": options.time,
+    }
+
+
+def _expressions(
+    engine: Engine, data: Dataset, extras: Mapping[str, str], options: BasketOptions
+) -> dict[str, str]:
+    """The SQL for each extra, over the source's columns."""
+    expressions = {role: engine.name(column) for role, column in extras.items()}
+    if "value" in extras:
+        expressions["value"] = quantities.money(engine, data, extras["value"], options)
+    if "customer" in extras and is_text(data.columns[extras["customer"]]):
+        expressions["customer"] = f"nullif(trim({expressions['customer']}::STRING), '')"
+    if isinstance(options, LineOptions) and "time" in extras:
+        expressions["time"] = quantities.moment(engine, data, extras["time"], options)
+    return expressions
+
+
+def _check_gaps(
+    engine: Engine, context: Mapping[str, Any], keys: Sequence[str], extras: Mapping[str, str]
+) -> None:
+    if not (keys or "customer" in extras):
+        return
+    [(no_basket, no_customer, no_value, infinite)] = engine.fetch("baskets/gaps", **context)
+    if infinite is not None:
+        raise quantities.not_money(extras["value"], infinite)
+    if no_basket:
+        note(f"Left out {counted(no_basket, 'row')} with no basket in {listed(keys)}.")
+    if no_customer:
+        column = quoted(extras["customer"])
+        note(f"Left out {counted(no_customer, 'row')} with no customer in {column}.")
+    if no_value:
+        note(f"Counted {counted(no_value, 'row')} with no value in {quoted(extras['value'])} as 0.")
 
 
 def _request(options: BasketOptions, extras: Mapping[str, str]) -> Request:
-    identifiers = [column for role, column in extras.items() if role != "weight"]
+    identifiers = [column for role, column in extras.items() if role in _IDENTIFYING_ROLES]
     if options.layout in _WIDE_LAYOUTS:
         return features.request(options, list(extras.values()), identifiers)
     basket, item = _basket_and_item(options)
@@ -96,12 +145,6 @@ def _items(engine: Engine, data: Dataset, item: str, has_key: bool) -> dict[str,
     if not has_key:
         raise Error(f"Column {quoted(column)} holds no lists, so --basket must name the baskets.")
     return {"item": engine.name(column)}
-
-
-def _note_missing_keys(engine: Engine, data: Dataset, keys: Collection[str]) -> None:
-    missing = " OR ".join(f"{engine.name(key)} IS NULL" for key in keys)
-    if keys and (rows := engine.value(f"SELECT count(*) FROM {data} WHERE {missing}")):
-        note(f"Left out {counted(rows, 'row')} with no basket in {listed(keys)}.")
 
 
 def _cells(

@@ -1,9 +1,14 @@
 """Options that say what the baskets and items of a source are."""
 
+import re
 from dataclasses import dataclass
 
+from sqlmine.messages import Error, quoted
 from sqlmine.options import Topic, option
 from sqlmine.options.reading import FeatureOptions
+
+_HOURS_IN = {"h": 1, "d": 24, "w": 7 * 24}
+_DURATION = re.compile(r"([1-9][0-9]{0,5}) ?([hdw])")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,8 +69,44 @@ class LineOptions(BasketOptions):
     taxonomy: object = option(
         object, "A table of item, parent, grandparent, ...", metavar="SOURCE", topic=Topic.BASKETS
     )
+    value: str | None = option(
+        str,
+        "The money on a line: adds what each rule is worth.",
+        metavar="COL",
+        topic=Topic.BASKETS,
+    )
+    customer: str | None = option(
+        str, "With --time: what this customer buys next.", metavar="COL", topic=Topic.BASKETS
+    )
+    time: str | None = option(
+        str, "The column that orders a customer's baskets.", metavar="COL", topic=Topic.BASKETS
+    )
+    within: str | None = option(
+        str,
+        "Look at all later baskets within this time: 12h, 30d or 4w.",
+        metavar="TIME",
+        topic=Topic.BASKETS,
+    )
+
+    @property
+    def within_hours(self) -> int | None:
+        duration = _DURATION.fullmatch((self.within or "").strip().lower())
+        return int(duration[1]) * _HOURS_IN[duration[2]] if duration else None
 
     def check(self) -> None:
         super().check()
         if self.layout not in (None, "long"):
-            self.refuse(["item_name"], f"does not apply to --layout {self.layout}")
+            self.refuse(["item_name", "value"], f"does not apply to --layout {self.layout}")
+        if self.layout == "lines":
+            self.refuse(["customer", "time"], "does not apply to --layout lines")
+        if self.customer is None and self.time is None:
+            self.refuse(["within"], "needs --customer and --time")
+        if self.customer is None:
+            self.refuse(["time"], "needs --customer")
+        if self.time is None:
+            self.refuse(["customer"], "needs --time, to put each customer's baskets in order")
+        if self.within is not None and self.within_hours is None:
+            raise Error(
+                "--within is a whole number of hours, days or weeks, such as 12h, 30d or 4w, "
+                f"not {quoted(self.within)}."
+            )

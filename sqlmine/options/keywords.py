@@ -67,6 +67,14 @@ class LineKeywords(BasketKeywords, total=False):
     """Mine each group of this column on its own."""
     taxonomy: Any
     """A table of item, parent, grandparent, ..."""
+    value: str | None
+    """The money on a line: adds what each rule is worth."""
+    customer: str | None
+    """With --time: what this customer buys next."""
+    time: str | None
+    """The column that orders a customer's baskets."""
+    within: str | None
+    """Look at all later baskets within this time: 12h, 30d or 4w."""
 
 
 class MiningKeywords(LineKeywords, total=False):
@@ -204,11 +212,17 @@ class TuneKeywords(TrainingKeywords, total=False):
     """Refuse a grid with more values. Default: 2000."""
     h: Any
     """The widths, as 0.1:2:0.05 or 0.5,1."""
-    kernel: Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"] | Iterable[Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]]
+    kernel: (
+        Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]
+        | Iterable[Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]]
+    )
     """A kernel to try. Repeatable."""
     prior: Literal["empirical", "uniform"]
     """Weigh classes as in the data, or equally. Default: empirical."""
-    weights: Literal["uniform", "inverse", "inverse-square", "rank"] | Iterable[Literal["uniform", "inverse", "inverse-square", "rank"]]
+    weights: (
+        Literal["uniform", "inverse", "inverse-square", "rank"]
+        | Iterable[Literal["uniform", "inverse", "inverse-square", "rank"]]
+    )
     """A weighting to try. Repeatable."""
     decay: float
     """With rank weights, a vote is decay^rank. Default: 0.9."""
