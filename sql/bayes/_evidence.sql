@@ -1,22 +1,17 @@
 {# A row's features as evidence: a line for each number, value or word, with its log likelihood in
    each class. Lines keep the SQL short, however many features and classes there are. #}
 {% from "bayes/_features.sql" import counted_value, real, words %}
+{% from "bayes/_normal.sql" import log_normal_of_line %}
 
 {# Stands for the log of 0, so that the class with the fewest impossible values still wins. #}
 {% set impossible = "-1e9" %}
 
-{% macro log_share(n, total, kinds, alpha) -%}
+{# The log of n's smoothed share of a total that is spread over so many different values. #}
+{% macro log_share(n, total, different, alpha) -%}
   {% set a = real(alpha) %}
-  CASE WHEN {{ total }} <= 0 THEN -ln(greatest({{ kinds }}, 1))
-       WHEN {{ n }} + {{ a }} > 0 THEN ln(({{ n }} + {{ a }}) / ({{ total }} + {{ a }} * ({{ kinds }})))
+  CASE WHEN {{ total }} <= 0 THEN -ln(greatest({{ different }}, 1))
+       WHEN {{ n }} + {{ a }} > 0 THEN ln(({{ n }} + {{ a }}) / ({{ total }} + {{ a }} * ({{ different }})))
        ELSE {{ impossible }} END
-{%- endmacro %}
-
-{# Of `value`. The `centre` and `spread` of all classes stand in for a class that has no values. #}
-{% macro log_normal(mean, variance, floor) -%}
-  {% set gap = "(value - coalesce(%s, centre))" % mean %}
-  {% set floored = "greatest(coalesce(%s, spread), spread * %s)" % (variance, real(floor)) %}
-  -0.5e0 * (ln({{ floored }}) + {{ gap }} * {{ gap }} / {{ floored }})
 {%- endmacro %}
 
 {# The lines of some features (index: expression), joined with their table. Missing values have none. #}
@@ -35,18 +30,20 @@
 )
 {%- endmacro %}
 
-{% macro number_lines(rows, columns, model) -%}
+{% macro number_lines(rows, columns, terms) -%}
   {% set features = {} %}
-  {% for index in model.normals %}{% set _ = features.update({index: "f%d" % index}) %}{% endfor %}
-  {{ lines(rows, columns, features, model.tables.normals, false) }}
+  {% for index in terms.normals %}
+    {% set _ = features.update({index: "f%d" % index}) %}
+  {% endfor %}
+  {{ lines(rows, columns, features, terms.tables["normals"], by_value=false) }}
 {%- endmacro %}
 
-{% macro value_lines(rows, columns, model) -%}
+{% macro value_lines(rows, columns, terms) -%}
   {% set features = {} %}
-  {% for index in model.counted %}
-    {% set _ = features.update({index: counted_value(index, model.kinds[index], model.grids.get(index))}) %}
+  {% for index in terms.counted %}
+    {% set _ = features.update({index: counted_value(index, terms.kinds[index], terms.grids.get(index))}) %}
   {% endfor %}
-  {{ lines(rows, columns, features, model.tables["values"], true) }}
+  {{ lines(rows, columns, features, terms.tables["values"], by_value=true) }}
 {%- endmacro %}
 
 {% macro words_of(rows, columns, index) -%}
@@ -54,28 +51,32 @@
 {%- endmacro %}
 
 {# For rows to label: number, feature, word (of a text), l_0, l_1, ... What was never seen has no line. #}
-{% macro evidence(rows, model, with_numbers) -%}
-{% set union, classes = joiner("UNION ALL"), range(model.log_priors | length) %}
+{% macro evidence(rows, terms, with_numbers) -%}
+{% set union = joiner("UNION ALL") %}
 (
-  {% if model.normals and with_numbers %}
+  {% if terms.normals and with_numbers %}
   {{ union() }}
   SELECT number, feature, NULL::STRING AS word
-    {% for c in classes %}, {{ log_normal("mean_%d" % c, "variance_%d" % c, model.floor) }} AS l_{{ c }}{% endfor %}
-  FROM {{ number_lines(rows, "number", model) }}
+    {% for c in terms.classes %}
+    , {{ log_normal_of_line("mean_%d" % c, "variance_%d" % c, terms) }} AS l_{{ c }}
+    {% endfor %}
+  FROM {{ number_lines(rows, "number", terms) }}
   {% endif %}
-  {% if model.counted %}
+  {% if terms.counted %}
   {{ union() }}
-  SELECT number, feature, NULL::STRING AS word{% for c in classes %}, l_{{ c }}{% endfor %}
-  FROM {{ value_lines(rows, "number", model) }}
+  SELECT number, feature, NULL::STRING AS word{% for c in terms.classes %}, l_{{ c }}{% endfor +%}
+  FROM {{ value_lines(rows, "number", terms) }}
   {% endif %}
-  {% for index in model.texts %}
+  {% for index in terms.texts %}
   {{ union() }}
-  SELECT number, feature, w.value AS word{% for c in classes %}, l_{{ c }}{% endfor %}
+  SELECT number, feature, w.value AS word{% for c in terms.classes %}, l_{{ c }}{% endfor +%}
   FROM {{ words_of(rows, "number", index) }} w
-  JOIN {{ model.tables.words }} t ON t.feature = {{ index }} AND t.value = w.value
+  JOIN {{ terms.tables["words"] }} t ON t.feature = {{ index }} AND t.value = w.value
   {% endfor %}
   {% if not union.used %}
-  SELECT 0::BIGINT AS number, 0 AS feature, NULL::STRING AS word{% for c in classes %}, 0e0 AS l_{{ c }}{% endfor %} WHERE false
+  SELECT 0::BIGINT AS number, 0 AS feature, NULL::STRING AS word
+    {% for c in terms.classes %}, 0e0 AS l_{{ c }}{% endfor +%}
+  WHERE false
   {% endif %}
 )
 {%- endmacro %}

@@ -1,14 +1,15 @@
 {# For each class and number: the sums that give its mean and variance. Values are taken from a
    typical one, so that a large offset costs no precision.
    In: rows, typical (index: value), maybe_flags (indexes), with_range.
-   Out: class, then for each number: n, sum, sum of squares, values other than 0 and 1, least, greatest. #}
+   Out: a row for each class, in order, with six columns for each number:
+   n, sum, sum of squares, values other than 0 and 1, least, greatest. #}
 {% from "bayes/_features.sql" import real %}
-SELECT class
+SELECT
 {% for index, origin in typical.items() %}
   {% set f, moved = "f" ~ index, "(f%d - %s)" % (index, real(origin)) %}
-  , count({{ f }}), sum({{ moved }}), sum({{ moved }} * {{ moved }})
-  , {{ "count(CASE WHEN %s NOT IN (0, 1) THEN 1 END)" % f if index in maybe_flags else "1" }}
-  , {{ "min(%s), max(%s)" % (f, f) if with_range else "0, 0" }}
+  count({{ f }}), sum({{ moved }}), sum({{ moved }} * {{ moved }}),
+  {{ "count(CASE WHEN %s NOT IN (0, 1) THEN 1 END)" % f if index in maybe_flags else "1" }},
+  {{ "min(%s), max(%s)" % (f, f) if with_range else "0, 0" }}{{ "," if not loop.last }}
 {% endfor %}
 FROM {{ rows }}
 GROUP BY class

@@ -1,49 +1,59 @@
 {# Score rows: log prior + the sum of log likelihoods, for each class. A missing value, an unseen
    category and an unseen word are skipped.
-   In: rows, model, with_logs. Out: number, class, probability, p0, p1, ..., best, skipped (values), and s0, s1, ... if asked. #}
+   In: rows, terms, with_logs.
+   Out: number, class, probability, best (score), skipped (values), p0, p1, ..., and if asked, s0, s1, ... #}
 {% from "bayes/_evidence.sql" import evidence %}
 {% from "bayes/_features.sql" import real %}
+{% from "bayes/_normal.sql" import log_normal %}
 {% from "bayes/_scoring.sql" import highest, winner %}
 {% from "classify/_sums.sql" import added %}
-{% set classes = model.log_priors | length %}
-{# A few normals are several times quicker written out than as lines of evidence. #}
-{% set inline = model.normals if (model.normals | length) * classes <= 200 else {} %}
-{% set has_lines = model.counted or model.texts or (model.normals and not inline) %}
-{% set shares = [] %}
-SELECT number, class, 1 / total AS probability, best, skipped
-{% for c in range(classes) %}
-  {% set _ = shares.append("e%d" % c) %}
-  , e{{ c }} / total AS p{{ c }}{{ ", s%d" % c if with_logs }}
-{% endfor %}
-FROM (
-  SELECT *, {{ added(shares) }} AS total
-  FROM (
-    SELECT *, {{ winner(classes) }} AS class{% for c in range(classes) %}, exp(s{{ c }} - best) AS e{{ c }}{% endfor %}
+{% set classes, written_out = terms.classes, terms.written_out %}
+{% set has_number_lines = terms.normals and not written_out %}
+{% set has_lines = has_number_lines or terms.counted or terms.texts %}
 
-    FROM (
-      SELECT *, {{ highest(classes) }} AS best
-      FROM (
-        {% set used = ["coalesce(e.used, 0)"] if has_lines else [] %}
-        {% for index in inline %}{% set _ = used.append("(f%d IS NOT NULL)::INTEGER" % index) %}{% endfor %}
-        SELECT r.number, {{ model.normals | length + model.counted | length }} - {{ added(used) }} AS skipped
-        {% for c in range(classes) %}
-          {% set terms = [real(model.log_priors[c])] + (["coalesce(e.l_%d, 0)" % c] if has_lines else []) %}
-          {% for index, normal in inline.items() %}
-            {% set gap = "(f%d - %s)" % (index, real(normal.means[c])) %}
-            {% set _ = terms.append("coalesce(%s - %s * %s * %s, 0)" % (real(normal.log_peaks[c]), gap, gap, real(0.5 / normal.variances[c]))) %}
-          {% endfor %}
-          , greatest({{ added(terms) }}, -1e300) AS s{{ c }}
-        {% endfor %}
-        FROM {{ rows }} r
-        {% if has_lines %}
-        LEFT JOIN (
-          SELECT number, count(*) - count(word) AS used{% for c in range(classes) %}, sum(l_{{ c }}) AS l_{{ c }}{% endfor %}
+{% macro score(c) -%}
+  {% set logs = [real(terms.log_prior(c))] + (["coalesce(e.l_%d, 0)" % c] if has_lines else []) %}
+  {% for index, normal in written_out.items() %}
+    {% set log = log_normal("f%d" % index, real(normal.means[c]), real(normal.variances[c])) %}
+    {% set _ = logs.append("coalesce(%s, 0)" % log) %}
+  {% endfor %}
+  greatest({{ added(logs) }}, {{ real(terms.lowest_score) }})
+{%- endmacro %}
 
-          FROM {{ evidence(rows, model, not inline) }}
-          GROUP BY number
-        ) e ON e.number = r.number
-        {% endif %}
-      )
-    )
-  )
+{% macro values_used() -%}
+  {% set used = ["coalesce(e.used, 0)"] if has_lines else [] %}
+  {% for index in written_out %}
+    {% set _ = used.append("(f%d IS NOT NULL)::INTEGER" % index) %}
+  {% endfor %}
+  {{ added(used) }}
+{%- endmacro %}
+
+WITH scored AS (
+  SELECT r.number, {{ terms.normals | length + terms.counted | length }} - {{ values_used() }} AS skipped
+  {% for c in classes %}
+    , {{ score(c) }} AS s{{ c }}
+  {% endfor %}
+  FROM {{ rows }} r
+  {% if has_lines %}
+  LEFT JOIN (
+    SELECT number, count(*) - count(word) AS used{% for c in classes %}, sum(l_{{ c }}) AS l_{{ c }}{% endfor +%}
+    FROM {{ evidence(rows, terms, with_numbers=has_number_lines) }}
+    GROUP BY number
+  ) e ON e.number = r.number
+  {% endif %}
+),
+{# Odds against the best class, which cannot all underflow. #}
+decided AS (
+  SELECT *, {{ winner(classes) }} AS class
+  {% set odds = [] %}
+  {% for c in classes %}
+    {% set _ = odds.append("odds%d" % c) %}
+    , exp(s{{ c }} - best) AS odds{{ c }}
+  {% endfor %}
+  FROM (SELECT *, {{ highest(classes) }} AS best FROM scored)
 )
+SELECT number, class, 1 / total AS probability, best, skipped
+{% for c in classes %}
+  , odds{{ c }} / total AS p{{ c }}{{ ", s%d" % c if with_logs }}
+{% endfor %}
+FROM (SELECT *, {{ added(odds) }} AS total FROM decided)

@@ -1,16 +1,19 @@
-{# The input's rows in order, with their predictions.
-   In: inputs, number, passed (the input's columns), scores, classes, added (new name: column of scores), limit. #}
-SELECT {{ passed }}, c.label AS {{ added.keys() | first | name }}
-{% for column, score in added.items() %}
-  {% if not loop.first %}
-  , s.{{ score }} AS {{ column | name }}
-  {% endif %}
+{# The input's rows in order, with their predictions. In: predictions, limit. #}
+{% set inputs = predictions.inputs %}
+SELECT
+{% for column in inputs.columns %}
+  i.{{ column | name }},
+{% else %}
+  i.* {{ without([inputs.number]) }},
 {% endfor %}
-FROM {{ inputs }} i
-JOIN {{ scores }} s ON s.number = i.{{ number }}
-LEFT JOIN {{ classes }} c ON c.class = s.class
+{% for column, value in predictions.added.items() %}
+  {{ value }} AS {{ column | name }}{{ "," if not loop.last }}
+{% endfor %}
+FROM {{ inputs.table }} i
+JOIN {{ predictions.scores }} s ON s.number = i.{{ inputs.number }}
+LEFT JOIN {{ predictions.class_table }} c ON c.class = s.class
 {% if limit is not none and serial_has_no_gaps %}
-WHERE i.{{ number }} < {{ limit }}
+WHERE i.{{ inputs.number }} < {{ limit }}
 {% endif %}
-ORDER BY i.{{ number }}
+ORDER BY i.{{ inputs.number }}
 {{ "LIMIT " ~ limit if limit is not none }}

@@ -1,5 +1,10 @@
-{# In: inputs, number, label, scores. Out: the true label, the predicted class, rows. #}
-SELECT i.{{ label | name }}, nullif(s.class, -1), count(*)
-FROM {{ inputs }} i
-JOIN {{ scores }} s ON s.number = i.{{ number }}
-GROUP BY 1, 2
+{# How many rows of each actual label got each class.
+   In: predictions, label (an expression). Out: the label, its text, the predicted class or NULL, rows. #}
+{% set inputs = predictions.inputs %}
+WITH tally AS (
+  SELECT i.actual, nullif(s.class, -1) AS predicted, count(*) AS n
+  FROM (SELECT {{ inputs.number }}, {{ label }} AS actual FROM {{ inputs.table }}) i
+  JOIN {{ predictions.scores }} s ON s.number = i.{{ inputs.number }}
+  GROUP BY 1, 2
+)
+SELECT actual, actual::STRING AS spelling, predicted, n FROM tally

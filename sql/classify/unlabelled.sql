@@ -1,6 +1,6 @@
-{# The rows to label. In: inputs, number (its column of row numbers), features. Out: number, f0, f1, ... #}
-SELECT {{ number }} AS number
-{% for feature in features %}
+{# The rows to label. In: inputs. Out: number, f0, f1, ... #}
+SELECT {{ inputs.number }} AS number
+{% for feature in inputs.features %}
   , {{ feature }} AS f{{ loop.index0 }}
 {% endfor %}
-FROM {{ inputs }}
+FROM {{ inputs.table }}

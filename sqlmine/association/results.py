@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 from sqlmine.association.search import Found, Request
 from sqlmine.association.shape import Shape, measures
-from sqlmine.engine import Engine, Relation
+from sqlmine.engine import Engine, Relation, job
 from sqlmine.result import Result
 from sqlmine.store import Contents, Saved, Store
 
@@ -18,12 +18,15 @@ class Mined(Result):
     """Rules or itemsets."""
 
     is_rules: bool
+    """Whether the rows are rules, and not itemsets."""
 
+    @job
     def plot(self) -> "Figure":
         """A Plotly figure: rules by support and confidence, or the most frequent itemsets."""
-        from sqlmine.report.associations import plot
+        from sqlmine.association.leading import leading
+        from sqlmine.pictures.associations import overview
 
-        return plot(self)
+        return overview(leading(self.engine, self.content, self.columns, self.is_rules))
 
 
 def present(found: Found, shape: Shape, length: int) -> Mined:

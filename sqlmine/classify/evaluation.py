@@ -2,78 +2,100 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sqlmine import export
+from sqlmine.classify.labels import Tally
 from sqlmine.display import Preview
-from sqlmine.engine import Engine
+from sqlmine.engine import Engine, job
 from sqlmine.messages import counted
 from sqlmine.result import Result
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-_COLUMNS = {"class": "STRING", "rows": "BIGINT"} | dict.fromkeys(
-    ["precision", "recall", "f1"], "DOUBLE"
-)
+Confusion = dict[Any, dict[Any, int]]
+
+_COLUMNS = {
+    "class": "STRING",
+    "rows": "BIGINT",
+    "precision": "DOUBLE",
+    "recall": "DOUBLE",
+    "f1": "DOUBLE",
+}
 _WIDEST_MATRIX = 30
+_MOST_MISTAKES = 20
 
 
 class Evaluation(Result):
-    """As a table, a row for each class. `confusion` maps actual to predicted (or None) to rows."""
+    """How well a model did, from `evaluate`. As a table, it has a row for each class.
 
-    confusion: dict[Any, dict[Any, int]]
-    classes: list[dict[str, Any]]
-    total: int
-    errors: int
-    is_leave_one_out: bool
+    >>> evaluation = db.fit(sqlmine.NaiveBayes(), "iris", label="species").evaluate("iris")
+    >>> evaluation.accuracy, evaluation.confusion["versicolor"]
+    (0.96, {'setosa': 0, 'versicolor': 47, 'virginica': 3})
+    """
 
-    @staticmethod
-    def of_tally(
-        engine: Engine,
-        labels: Sequence[Any],
-        tally: Iterable[tuple[Any, int | None, int]],
-        is_leave_one_out: bool,
-    ) -> "Evaluation":
-        """`tally` holds (true label, number of the predicted one, rows)."""
-        cells: Counter[tuple[Any, Any]] = Counter()
-        for true, predicted, rows in tally:
-            cells[true, None if predicted is None else labels[predicted]] += rows
-        known = set(labels)
-        actual = [*labels, *sorted({true for true, _ in cells if true not in known}, key=str)]
-        guesses = [*labels, None] if any(guess is None for _, guess in cells) else labels
-        confusion = {true: {guess: cells[true, guess] for guess in guesses} for true in actual}
-        classes = [_figures(label, confusion) for label in actual]
-        rows_by_class = [list(figures.values()) for figures in classes]
+    def __init__(
+        self, engine: Engine, labels: Sequence[Any], tally: Tally, *, is_leave_one_out: bool
+    ) -> None:
+        self._confusion = _confusion(labels, tally)
+        self._classes = [_figures(label, self._confusion) for label in self._confusion]
+        self._is_leave_one_out = is_leave_one_out
+        super().__init__(engine, Result.of(engine, _COLUMNS, self._class_table()).content)
 
-        result = Evaluation(engine, Result.of(engine, _COLUMNS, rows_by_class).content)
-        result.confusion, result.classes, result.total = confusion, classes, cells.total()
-        result.errors = result.total - sum(cells[label, label] for label in labels)
-        result.is_leave_one_out = is_leave_one_out
-        return result
+    @property
+    def confusion(self) -> Confusion:
+        """For each actual class, how many rows got each class. None stands for no class."""
+        return self._confusion
+
+    @property
+    def classes(self) -> list[dict[str, Any]]:
+        """For each class: `class`, `rows`, `precision`, `recall` and `f1`."""
+        return self._classes
+
+    @property
+    def is_leave_one_out(self) -> bool:
+        """Whether the rows tested were the training rows, each predicted from the others."""
+        return self._is_leave_one_out
+
+    @property
+    def total(self) -> int:
+        """How many rows were tested."""
+        return sum(figures["rows"] for figures in self.classes)
+
+    @property
+    def errors(self) -> int:
+        """How many rows got a wrong class, or none."""
+        return self.total - sum(row.get(actual, 0) for actual, row in self.confusion.items())
 
     @property
     def accuracy(self) -> float:
+        """The share of rows that got their own class."""
         return 1 - self.errors / self.total
 
     @property
     def headline(self) -> str:
+        """The accuracy, in a line of text."""
         how = "Leave-one-out accuracy" if self.is_leave_one_out else "Accuracy"
         errors, rows = counted(self.errors, "error"), counted(self.total, "row")
         return f"{how}: {self.accuracy:.1%} ({errors} in {rows})"
 
     def to_json(self) -> str:
-        def keyed(mapping: dict[Any, Any]) -> dict[Any, Any]:
-            return {k if isinstance(k, int | None) else str(k): v for k, v in mapping.items()}
-
-        confusion = keyed({true: keyed(row) for true, row in self.confusion.items()})
-        figures = {"rows": self.total, "errors": self.errors, "accuracy": self.accuracy}
-        whole = figures | {"classes": self.classes, "confusion": confusion}
+        """One object, with `rows`, `errors`, `accuracy`, `classes` and `confusion`."""
+        confusion = {actual: _json_keyed(row) for actual, row in self.confusion.items()}
+        whole = {
+            "rows": self.total,
+            "errors": self.errors,
+            "accuracy": self.accuracy,
+            "classes": self.classes,
+            "confusion": _json_keyed(confusion),
+        }
         return json.dumps(whole, indent=2, default=str)
 
+    @job
     def write(self, path: str | PathLike[str]) -> None:
         """JSON holds the whole evaluation; CSV and Parquet hold the figures for each class."""
         if Path(path).suffix.lower() != ".json":
@@ -85,37 +107,77 @@ class Evaluation(Result):
 
     def plot(self) -> "Figure":
         """A Plotly figure: the confusion matrix."""
-        from sqlmine.report.errors import confusion_matrix
+        from sqlmine.pictures.errors import confusion_matrix
 
-        return confusion_matrix(self)
+        return confusion_matrix(self.confusion)
 
     def text(self, limit: int | None = None) -> str:
-        rows = [list(figures.values()) for figures in self.classes][:limit]
-        blocks = [self.headline, Preview(list(_COLUMNS), rows).text(), self._matrix().text()]
-        return "\n\n".join(blocks)
+        """The headline, the first `limit` classes and the confusion matrix, for a terminal."""
+        classes = Preview(list(_COLUMNS), self._class_table()[:limit])
+        return "\n\n".join([self.headline, classes.text(), self._matrix().text()])
 
     def _repr_html_(self) -> str:
         return f"<p>{self.headline}</p>{super()._repr_html_()}{self._matrix().html()}"
 
+    def _class_table(self) -> list[list[Any]]:
+        return [[figures[column] for column in _COLUMNS] for figures in self.classes]
+
     def _matrix(self) -> Preview:
         """The confusion matrix, or if that is too wide to read, its commonest mistakes."""
         if len(self.confusion) > _WIDEST_MATRIX:
-            cells = [[t, g, n] for t, row in self.confusion.items() for g, n in row.items() if n]
-            mistakes = sorted((c for c in cells if c[0] != c[1]), key=lambda cell: -cell[2])
-            return Preview(["actual", "predicted", "rows"], mistakes[:20], len(mistakes))
-        guesses = ["NULL" if g is None else str(g) for g in next(iter(self.confusion.values()))]
-        rows = [[true, *row.values()] for true, row in self.confusion.items()]
-        return Preview(["actual \\ predicted", *guesses], rows)
+            return self._commonest_mistakes()
+        first_row = next(iter(self.confusion.values()))
+        headings = ["NULL" if predicted is None else str(predicted) for predicted in first_row]
+        rows = [[actual, *row.values()] for actual, row in self.confusion.items()]
+        return Preview(["actual \\ predicted", *headings], rows)
+
+    def _commonest_mistakes(self) -> Preview:
+        mistakes = Counter(
+            {
+                (actual, predicted): n
+                for actual, row in self.confusion.items()
+                for predicted, n in row.items()
+                if n and predicted != actual
+            }
+        )
+        rows = [[*pair, n] for pair, n in mistakes.most_common(_MOST_MISTAKES)]
+        return Preview(["actual", "predicted", "rows"], rows, len(mistakes))
 
 
-def _figures(label: Any, confusion: dict[Any, dict[Any, int]]) -> dict[str, Any]:
+def _confusion(labels: Sequence[Any], tally: Tally) -> Confusion:
+    """The model's labels come first, and then those that it never saw."""
+    counts: Counter[tuple[Any, Any]] = Counter()
+    for actual, predicted, n in tally:
+        counts[actual, predicted] += n
+    unseen = sorted({actual for actual, _ in counts} - set(labels), key=str)
+    has_rows_with_no_class = any(predicted is None for _, predicted in counts)
+    answers = [*labels, None] if has_rows_with_no_class else labels
+    return {
+        actual: {predicted: counts[actual, predicted] for predicted in answers}
+        for actual in [*labels, *unseen]
+    }
+
+
+def _figures(label: Any, confusion: Confusion) -> dict[str, Any]:
     right = confusion[label].get(label, 0)
-    rows = sum(confusion[label].values())
-    guessed = sum(row.get(label, 0) for row in confusion.values())
+    actual = sum(confusion[label].values())
+    predicted = sum(row.get(label, 0) for row in confusion.values())
     return {
         "class": label,
-        "rows": rows,
-        "precision": right / guessed if guessed else None,
-        "recall": right / rows if rows else None,
-        "f1": 2 * right / (rows + guessed) if rows + guessed else None,
+        "rows": actual,
+        "precision": _share(right, predicted),
+        "recall": _share(right, actual),
+        "f1": _share(2 * right, actual + predicted),
+    }
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None
+
+
+def _json_keyed(by_label: Mapping[Any, Any]) -> dict[Any, Any]:
+    """JSON has its own spellings for true, false and null, but none for a date or a decimal."""
+    return {
+        label if isinstance(label, int | None) else str(label): value
+        for label, value in by_label.items()
     }

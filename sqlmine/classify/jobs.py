@@ -3,13 +3,15 @@
 from collections.abc import Mapping
 from typing import Any
 
-from sqlmine.classify.bayes.model import BayesModel
+from sqlmine.classify.bayes.classifier import BayesClassifier
+from sqlmine.classify.classifier import Classifier, Schema
 from sqlmine.classify.curve import Curve
-from sqlmine.classify.model import Model, Schema
+from sqlmine.classify.model import Model
 from sqlmine.classify.neighbours import tuning
-from sqlmine.classify.neighbours.model import NeighbourModel
+from sqlmine.classify.neighbours.classifier import NeighbourClassifier
 from sqlmine.classify.samples import Training
 from sqlmine.messages import Error, quoted
+from sqlmine.options import Options
 from sqlmine.options.classifiers import (
     KNN,
     METHODS,
@@ -25,62 +27,74 @@ from sqlmine.store import Saved, Store
 
 
 def fit(store: Store, method: Method | str, source: Any, given: Mapping[str, Any]) -> Model:
+    """`given` holds `FitOptions`, and may override the method's settings."""
     method = _method(method)
-    own, others = _split(given, type(method))
-    method, options = type(method).of(method.given() | own), FitOptions.of(others)
+    settings, others = _split(given, type(method))
+    method, options = type(method).of(method.given() | settings), FitOptions.of(others)
     if options.save is not None:
         store.check_can_save(options.save, ["predict"] if isinstance(method, NaiveBayes) else [])
-    store.engine.progress("Reading")
-    training = Training.read(store, source, options, getattr(method, "text", ()))
-    model: Model
-    if isinstance(method, NaiveBayes):
-        model = BayesModel.fit(store, method, training, options.ignore_case)
-    else:
-        model = NeighbourModel.fit(store, method, training, options.ignore_case)
-        if method.k is None and getattr(method, "h", None) is None:
-            model.method = tuning.choose(model)
+    classifier = _fitted(store, method, source, options)
     if options.save is not None:
-        contents = model.contents(options)
+        contents = classifier.contents(options)
         store.engine.progress("Saving")
         store.save(options.save, contents, source)
-    return model
+    return Model(classifier)
 
 
 def tune(store: Store, method: Method | str, source: Any, given: Mapping[str, Any]) -> Curve:
+    """`given` holds `TrainingOptions` and a grid. The method supplies the rest of the grid."""
     method = _method(method)
     if isinstance(method, NaiveBayes):
         raise Error("Naive Bayes has no k or h to tune. `evaluate` gives its leave-one-out error.")
-    kind = KnnGrid if isinstance(method, KNN) else ParzenGrid
-    own, others = _split(given, kind)
+    grid_type = KnnGrid if isinstance(method, KNN) else ParzenGrid
+    grid_options, others = _split(given, grid_type)
     settings = method.given()
-    if own.keys() & {"k", "h"}:
+    if grid_options.keys() & {"k", "h"}:
         settings = {name: value for name, value in settings.items() if name not in ("k", "h")}
-    grid, options = kind.of(settings | own), TrainingOptions.of(others)
-    store.engine.progress("Reading")
-    training = Training.read(store, source, options)
-    base = type(method)(metric=grid.metric, scale=grid.scale)
-    return tuning.tune(NeighbourModel.fit(store, base, training, options.ignore_case), grid)
+    grid, options = grid_type.of(settings | grid_options), TrainingOptions.of(others)
+    untuned = type(method)(metric=grid.metric, scale=grid.scale)
+    classifier = NeighbourClassifier.fit(store, untuned, Training.read(store, source, options))
+    return tuning.tune(classifier, grid)
 
 
 def reopen(store: Store, saved: Saved) -> Model:
+    return Model(restore(store, saved))
+
+
+def restore(store: Store, saved: Saved) -> Classifier:
     if saved.kind not in METHODS:
         raise Error(f"{quoted(saved.name)} holds {saved.kind}, not a model. Make one with `fit`.")
     method = METHODS[saved.kind].of(saved.settings["options"])
-    kind = BayesModel if isinstance(method, NaiveBayes) else NeighbourModel
+    schema = Schema(**saved.settings["schema"])
     # Copies, so that the model stays whole if the name is saved over or dropped.
     parts = {part: store.engine.store(store.part(saved, part), part) for part in saved.parts}
-    return kind(store, method, Schema(**saved.settings["schema"]), parts)
+    if isinstance(method, NaiveBayes):
+        return BayesClassifier(store, method, schema, parts)
+    return NeighbourClassifier(store, method, schema, parts)
+
+
+def _fitted(store: Store, method: Method, source: Any, options: FitOptions) -> Classifier:
+    if isinstance(method, NaiveBayes):
+        training = Training.read(store, source, options, method.text)
+        return BayesClassifier.fit(store, method, training)
+    classifier = NeighbourClassifier.fit(store, method, Training.read(store, source, options))
+    has_width = isinstance(method, Parzen) and method.h is not None
+    if method.k is None and not has_width:
+        classifier.method = tuning.choose(classifier)
+    return classifier
 
 
 def _method(method: object) -> Method:
-    method = METHODS.get(method, method) if isinstance(method, str) else method
-    method = method() if method in METHODS.values() and callable(method) else method
-    if not isinstance(method, KNN | Parzen | NaiveBayes):
-        raise Error(f"{quoted(method)} is no method. Use KNN(), Parzen() or NaiveBayes().")
-    return method
+    """From settings, their class, or its name."""
+    for name, method_type in METHODS.items():
+        if isinstance(method, method_type):
+            return method
+        if method is method_type or (isinstance(method, str) and method == name):
+            return method_type()
+    raise Error(f"{quoted(method)} is no method. Use KNN(), Parzen() or NaiveBayes().")
 
 
-def _split(given: Mapping[str, Any], kind: Any) -> tuple[dict[str, Any], dict[str, Any]]:
+def _split(given: Mapping[str, Any], owner: type[Options]) -> tuple[dict[str, Any], dict[str, Any]]:
     """The options that belong to a class of settings, and the others."""
-    own = {name: value for name, value in given.items() if name in kind.specs()}
+    own = {name: value for name, value in given.items() if name in owner.specs()}
     return own, {name: value for name, value in given.items() if name not in own}

@@ -1,214 +1,188 @@
-"""What every fitted classifier does: predict, evaluate, describe and store itself."""
+"""A fitted classifier, as its user sees it."""
 
-from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
-from functools import cached_property, partial
-from typing import Any
+from functools import partial
+from typing import Any, Unpack
 
 from sqlmine import sources
+from sqlmine.classify.classifier import Classifier, Predictions
 from sqlmine.classify.evaluation import Evaluation
-from sqlmine.classify.samples import matching_features
-from sqlmine.engine import Relation, Table, job
-from sqlmine.messages import Error, counted, folded, note, quoted
-from sqlmine.options.classifiers import EvaluateOptions, FitOptions, Method, PredictOptions
+from sqlmine.classify.labels import label_expression
+from sqlmine.classify.samples import Inputs, matching_features
+from sqlmine.engine import Engine, job
+from sqlmine.messages import counted, note, quoted
+from sqlmine.options.classifiers import EvaluateOptions, Method, Parzen, PredictOptions
+from sqlmine.options.keywords import EvaluateKeywords, PredictKeywords
 from sqlmine.options.reading import ReadOptions
+from sqlmine.options.signatures import takes
 from sqlmine.result import Result
 from sqlmine.sources import Dataset, Request
-from sqlmine.sources.dataset import unused_names
-from sqlmine.store import Contents, Store
 from sqlmine.store.base import WriteMode
 
-NUMBER = "_sqlmine_number"
+_SUMMARY_COLUMNS = {
+    "method": "STRING",
+    "settings": "STRING",
+    "label": "STRING",
+    "rows": "BIGINT",
+    "classes": "BIGINT",
+    "features": "BIGINT",
+    "accuracy": "DOUBLE",
+}
 
-Tally = list[tuple[Any, int | None, int]]
-"""Rows of (true class, predicted class, how many)."""
 
+class Model:
+    """A fitted classifier, from `Database.fit` or `Database.model`. Threads may share one.
 
-@dataclass(frozen=True)
-class Schema:
-    """The columns that a model was fitted on."""
+    >>> model = db.fit(sqlmine.KNN(k=6), "iris", label="species")
+    >>> model.method.k, model.label, model.classes
+    (6, 'species', ['setosa', 'versicolor', 'virginica'])
+    """
 
-    label: str
-    features: dict[str, str]
-    """Each name, and its kind: number, flag (a 0/1 number), category or text."""
-    ignore_case: bool
+    def __init__(self, classifier: Classifier) -> None:
+        self._classifier = classifier
+        self._training_inputs = tuple(classifier.engine.inputs)
 
     @property
-    def numbers(self) -> dict[str, bool]:
-        return {name: kind in ("number", "flag") for name, kind in self.features.items()}
+    def engine(self) -> Engine:
+        """The engine that holds the model's tables."""
+        return self._classifier.engine
 
     @property
-    def number_names(self) -> list[str | None]:
-        return [name if is_number else None for name, is_number in self.numbers.items()]
+    def method(self) -> Method:
+        """The settings, with any k or h that leave-one-out chose."""
+        return self._classifier.method
 
-
-class Model(ABC):
-    """A fitted classifier. Its state is a few plain tables, the `parts`."""
-
-    def __init__(
-        self, store: Store, method: Method, schema: Schema, parts: Mapping[str, Relation]
-    ) -> None:
-        self.store = store
-        self.engine = store.engine
-        self.method = method
-        self.schema = schema
-        self.parts = dict(parts)
-        self.inputs = tuple(self.engine.inputs)
-        self.engine.scratch.keep(self, *parts.values())
-
-    @cached_property
-    @job
-    def class_rows(self) -> dict[Any, int]:
-        """Each class, in order, and its training rows."""
-        return dict(
-            self.engine.rows(f"SELECT label, n FROM {self.parts['classes']} ORDER BY class")
-        )
-
-    @cached_property
-    def classes(self) -> list[Any]:
-        return list(self.class_rows)
+    @property
+    def label(self) -> str:
+        """The name of the column that held the classes."""
+        return self._classifier.schema.label
 
     @property
     def features(self) -> list[str]:
-        return list(self.schema.features)
+        """The names of the columns that the model reads."""
+        return self._classifier.schema.names
 
-    @job
-    def predict(self, source: Any, **given: Any) -> Result:
-        """Label a source's rows. Options: `PredictOptions`."""
-        return self.predict_with(source, PredictOptions.of(given))
+    @property
+    def classes(self) -> list[Any]:
+        """The labels that the model can give, in order."""
+        return list(self._classifier.classes.labels)
+
+    @property
+    def class_rows(self) -> dict[Any, int]:
+        """Each class, and how many training rows it has."""
+        return dict(zip(self.classes, self._classifier.classes.rows, strict=True))
+
+    @takes(PredictOptions)
+    def predict(self, source: Any, **options: Unpack[PredictKeywords]) -> Result:
+        """Label a source's rows: add `predicted`, `probability` and a `p_` column for each class.
+
+        >>> sizes = "FROM (VALUES (1, 'small'), (2, 'small'), (9, 'big')) t(cm, size)"
+        >>> model = db.fit(sqlmine.KNN(k=1), sizes, label="size")
+        >>> model.predict("SELECT 8 AS cm").rows()
+        [{'cm': 8, 'predicted': 'big', 'probability': 1.0, 'p_big': 1.0, 'p_small': 0.0}]
+        """
+        return self.predict_with(source, PredictOptions.of(options))
 
     @job
     def predict_with(self, source: Any, options: PredictOptions) -> Result:
         """As `predict`, with the options as one object."""
-        engine = self.engine
+        store = self._classifier.store
         mode: WriteMode = "replace" if options.replace else "create"
         if options.into is not None:
-            self.store.check_can_write(options.into, mode, source)
-        data, inputs, scores = self._predict(source, options, [], options.explain)
-        passed = ", ".join(f"i.{engine.name(column)}" for column in data.columns)
-        query = partial(self.predictions, inputs, passed, scores, data.columns, options.explain)
+            store.check_can_write(options.into, mode, source)
+        data = self._read(source, options, label=None)
+        predictions, count = self._predict(data, options, explain=options.explain)
+        rows = predictions.rows(self.engine)
         if options.into is not None:
-            self.store.write(options.into, query(), mode)
-            note(f"Wrote {counted(inputs.rows, 'row')} to {quoted(options.into)}.")
-        return Result(engine, query(), length=inputs.rows, head=query)
+            store.write(options.into, rows, mode)
+            note(f"Wrote {counted(count, 'row')} to {quoted(options.into)}.")
+        return Result(self.engine, rows, length=count, head=partial(predictions.rows, self.engine))
 
-    @job
-    def evaluate(self, source: Any = None, **given: Any) -> Evaluation:
-        """Test on a labelled source, or else by leave-one-out. Options: `EvaluateOptions`."""
-        return self.evaluate_with(source, EvaluateOptions.of(given))
+    @takes(EvaluateOptions)
+    def evaluate(self, source: Any = None, **options: Unpack[EvaluateKeywords]) -> Evaluation:
+        """Test on a labelled source, or with none, by leave-one-out on the training rows.
+
+        >>> db.fit(sqlmine.NaiveBayes(), "iris", label="species").evaluate().headline
+        'Leave-one-out accuracy: 95.3% (7 errors in 150 rows)'
+        """
+        return self.evaluate_with(source, EvaluateOptions.of(options))
 
     @job
     def evaluate_with(self, source: Any, options: EvaluateOptions) -> Evaluation:
         """As `evaluate`, with the options as one object."""
-        engine = self.engine
+        engine, classes = self.engine, self._classifier.classes
         if source is None:
             options.refuse(options.given(), "needs a source")
-            tally = [(self.classes[true], guess, n) for true, guess, n in self.leave_one_out()]
-            return Evaluation.of_tally(engine, self.classes, tally, is_leave_one_out=True)
-        label = options.label or self.schema.label
-        data, inputs, scores = self._predict(source, options, [label], False)
-        context = {"inputs": inputs, "scores": scores, "number": NUMBER}
-        tally = engine.fetch("classify/tally", label=data.column(label), **context)
-        return Evaluation.of_tally(engine, self.classes, self._known(tally), is_leave_one_out=False)
+            engine.inputs += self._training_inputs
+            tally = classes.labelled(self._classifier.leave_one_out())
+        else:
+            label = options.label or self.label
+            data = self._read(source, options, label)
+            actual = label_expression(engine, data, data.column(label))
+            predictions, _ = self._predict(data, options, explain=False)
+            tested = engine.fetch("classify/tally", predictions=predictions, label=actual)
+            tally = classes.matched(tested, self._classifier.schema.ignore_case)
+        return Evaluation(engine, classes.labels, tally, is_leave_one_out=source is None)
 
     @job
     def summary(self) -> Result:
-        """One row: the method, what it was fitted on, and its leave-one-out accuracy."""
-        self.engine.inputs += self.inputs
-        tally = self.estimate()
-        right = sum(n for true, predicted, n in tally if true == predicted)
-        settings = {name: getattr(self.method, name) for name in self.method.specs()}
-        shown = self.method.given() | {n: settings[n] for n in ("kernel",) if n in settings}
-        columns = dict.fromkeys(["method", "settings", "label"], "STRING")
-        columns |= dict.fromkeys(["rows", "classes", "features"], "BIGINT") | {"accuracy": "DOUBLE"}
+        """One row: the method, what it was fitted on, and its leave-one-out accuracy.
+
+        >>> db.model("flowers").summary().rows()[0]["settings"]
+        'k=16'
+        """
+        self.engine.inputs += self._training_inputs
+        tally = self._classifier.estimate()
+        tested = sum(n for _, _, n in tally)
+        right = sum(n for actual, predicted, n in tally if actual == predicted)
         row = (
             self.method.name,
-            " ".join(f"{n}={','.join(v) if isinstance(v, tuple) else v}" for n, v in shown.items()),
-            self.schema.label,
-            sum(self.class_rows.values()),
+            _settings_text(self.method),
+            self.label,
+            self._classifier.classes.total,
             len(self.classes),
             len(self.features),
-            right / sum(n for *_, n in tally) if tally else None,
+            right / tested if tested else None,
         )
-        return Result.of(self.engine, columns, [row])
+        return Result.of(self.engine, _SUMMARY_COLUMNS, [row])
 
     def __repr__(self) -> str:
-        return (
-            f"<{self.method!r} for {quoted(self.schema.label)}, on {len(self.features)} features>"
-        )
+        return f"<{self.method!r} for {quoted(self.label)}, on {len(self.features)} features>"
 
-    def contents(self, training: FitOptions) -> Contents:
-        settings = {
-            "options": self.method.recorded(),
-            "training": training.recorded(),
-            "schema": vars(self.schema),
-        }
-        return Contents(self.method.name, settings, self.parts)
-
-    def predictions(
-        self,
-        inputs: Relation,
-        passed: str,
-        scores: Relation,
-        taken: Collection[str],
-        explain: bool = False,
-        limit: int | None = None,
-        classes: Relation | None = None,
-    ) -> Relation:
-        """The query that puts scores beside the rows that they are for."""
-        wanted = [("predicted", "class"), ("probability", "probability")]
-        wanted += [(f"p_{_as_text(label)}", f"p{n}") for n, label in enumerate(self.classes)]
-        wanted += [("because", "because")] if explain else []
-        names, columns = zip(*wanted, strict=True)
-        added = dict(zip(unused_names(names, taken), columns, strict=True))
-        context = {"inputs": inputs, "passed": passed, "scores": scores, "number": NUMBER}
-        classes = classes or self.parts["classes"]
-        return self.engine.query(
-            "classify/predictions", classes=classes, added=added, limit=limit, **context
+    def _read(self, source: Any, options: ReadOptions, label: str | None) -> Dataset:
+        """The features, with the label for a test, or else with all the other columns."""
+        self.engine.progress("Reading")
+        is_number = self._classifier.schema.is_number
+        labels = [] if label is None else [label]
+        categories = [name for name in is_number if not is_number[name]]
+        request = Request(
+            options,
+            [*self.features, *labels],
+            takes_others=label is None,
+            verbatim=[*labels, *categories],
         )
+        return sources.read(self._classifier.store, source, request)
 
     def _predict(
-        self, source: Any, options: ReadOptions, label: list[str], explain: bool
-    ) -> tuple[Dataset, Table, Relation]:
-        engine, numbers = self.engine, self.schema.numbers
-        engine.progress("Reading")
-        verbatim = [*label, *(name for name, is_number in numbers.items() if not is_number)]
-        request = Request(options, [*numbers, *label], takes_others=not label, verbatim=verbatim)
-        data = sources.read(self.store, source, request)
-        inputs = engine.create("classify/inputs", source=data, number=NUMBER)
-        found = matching_features(engine, Dataset(inputs, data.columns), numbers, options.decimal)
-        features = [feature.sql for feature in found]
-        rows = engine.query("classify/unlabelled", inputs=inputs, number=NUMBER, features=features)
-        return data, inputs, self.score(rows, inputs.rows, explain)
-
-    def _known(self, tally: Sequence[tuple[Any, ...]]) -> Tally:
-        """Spell true classes as the model does, and leave out rows that have none."""
-        key = folded if self.schema.ignore_case else str
-        classes = {key(_as_text(label)): label for label in self.classes}
-        labelled = [
-            (true if true in self.class_rows else classes.get(key(_as_text(true)), true), guess, n)
-            for true, guess, n in tally
-            if true is not None and true == true and true != ""
-        ]
-        if not labelled:
-            raise Error("There is nothing to evaluate: no row has a label.")
-        if unlabelled := sum(row[2] for row in tally) - sum(row[2] for row in labelled):
-            note(f"Left out {counted(unlabelled, 'row')} with no label.")
-        return labelled
-
-    @abstractmethod
-    def score(self, rows: Relation, count: int, explain: bool) -> Relation:
-        """For rows of number, f0, f1, ...: number, class, probability, p0, p1, ..., because."""
-
-    @abstractmethod
-    def leave_one_out(self) -> Tally:
-        """Each training row, predicted from all the others. Classes are given by number."""
-
-    def estimate(self) -> Tally:
-        """As `leave_one_out`, but on a sample if that would be slow."""
-        return self.leave_one_out()
+        self, data: Dataset, options: ReadOptions, *, explain: bool
+    ) -> tuple[Predictions, int]:
+        """The predictions, and how many there are."""
+        engine, classifier = self.engine, self._classifier
+        copy = engine.create("classify/inputs", source=data, number=Inputs.number)
+        features = matching_features(
+            engine, Dataset(copy, data.columns), classifier.schema.is_number, options.decimal
+        )
+        inputs = Inputs(copy, list(data.columns), [feature.sql for feature in features])
+        scores = classifier.score(inputs.rows(engine), copy.rows, explain=explain)
+        class_table, names = classifier.parts["classes"], classifier.classes.names
+        return Predictions(inputs, scores, class_table, names, explain), copy.rows
 
 
-def _as_text(label: object) -> str:
-    return str(label).lower() if isinstance(label, bool) else str(label)
+def _settings_text(method: Method) -> str:
+    """Those that differ from their defaults, and the kernel, without which h says little."""
+    settings = method.given()
+    if isinstance(method, Parzen):
+        settings["kernel"] = method.kernel
+    return " ".join(
+        f"{name}={','.join(value) if isinstance(value, tuple) else value}"
+        for name, value in settings.items()
+    )

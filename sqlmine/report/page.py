@@ -1,7 +1,6 @@
 """A page's parts, and the HTML that holds them."""
 
 import json
-import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -11,9 +10,7 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from plotly.graph_objects import Figure
 from plotly.offline import get_plotlyjs
 
-from sqlmine.messages import printable
-
-_SHARES = ("support", "confidence", "precision", "recall", "f1")
+from sqlmine.pictures.style import shown
 
 
 @dataclass(frozen=True)
@@ -44,18 +41,3 @@ class Page:
         ]
         template = templates.get_template("page.html")
         return template.render(vars(self), figures=figures, plotly=get_plotlyjs())
-
-
-def shown(value: Any, column: str = "") -> str:
-    """A value as people read it."""
-    if isinstance(value, list | tuple):
-        return ", ".join(printable(str(each)) for each in value)
-    if isinstance(value, float):
-        if column in _SHARES:
-            return f"{value:.2%}" if value >= 1e-3 else f"{100 * value:.2g}%"
-        if math.isinf(value):
-            return "∞"
-        return f"{value:,.2f}" if column in ("lift", "conviction") else f"{value:.4g}"
-    if column in ("count", "rows") and isinstance(value, int):
-        return f"{value:,}"
-    return "–" if value is None else printable(str(value))

@@ -263,4 +263,4 @@ def test_the_commands(cli, tmp_path):
     assert list(evaluation) == ["rows", "errors", "accuracy", "classes", "confusion"]
     labelled = pd.read_csv(tmp_path / "labelled.csv")
     assert evaluation["errors"] == (labelled.species != labelled.predicted).sum()
-    assert "array_distance(g.centre, d.centre)" in shown
+    assert "array_distance(b.centre, r.centre)" in shown

@@ -158,7 +158,7 @@ def test_a_refusal_leaves_the_file_alone(db, tmp_path, name, file, features, mes
 
 
 def test_without_the_extra_the_error_says_how_to_get_it(db, monkeypatch):
-    for name in [name for name in sys.modules if name.startswith("sqlmine.report")]:
+    for name in [name for name in sys.modules if re.match(r"sqlmine\.(pictures|report)", name)]:
         monkeypatch.delitem(sys.modules, name)
     monkeypatch.setitem(sys.modules, "plotly", None)
     with pytest.raises(sqlmine.Error, match=r"pip install 'sqlmine\[report\]'"):

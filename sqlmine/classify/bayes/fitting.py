@@ -1,75 +1,108 @@
 """Counts and sums the training rows, in SQL."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Mapping, Sequence
 from statistics import median_low
+from typing import NamedTuple
 
 from sqlmine.classify.bayes.densities import KernelGrid, Normal
+from sqlmine.classify.classifier import Kind
 from sqlmine.classify.samples import LARGEST, Training, refuse_infinite
 from sqlmine.engine import Engine, Relation, Table
 from sqlmine.options.classifiers import NaiveBayes
 
-_FIGURES = 6  # for each number, in moments.sql
-_PEEK = 101
+_PEEKED_ROWS = 101
 
 
-def gather(
+class _Sums(NamedTuple):
+    """One number in one class, from moments.sql. Values are measured from a typical one."""
+
+    n: int
+    total: float
+    squares: float
+    non_flags: int
+    low: float
+    high: float
+
+
+def summarise(
     engine: Engine, training: Training, method: NaiveBayes
-) -> tuple[list[str], dict[int, Normal], Table]:
+) -> tuple[list[Kind], dict[int, Normal], Table]:
     """Each feature's kind, the moments of the numbers, and the counts of all that is counted."""
-    rows, texts = training.rows(engine, numbered=False), set(map(training.data.column, method.text))
-    kinds = [
-        "number" if each.is_number else "text" if each.name in texts else "category"
-        for each in training.features
-    ]
-    normals, flags = _moments(engine, training, rows, method.density == "kernel")
-    kinds = ["flag" if index in flags else kind for index, kind in enumerate(kinds)]
+    normals, flags = _moments(engine, training, with_range=method.density == "kernel")
+    texts = set(map(training.data.column, method.text))
+    kinds: list[Kind] = []
+    for index, feature in enumerate(training.features):
+        if feature.is_number:
+            kinds.append("flag" if index in flags else "number")
+        else:
+            kinds.append("text" if feature.name in texts else "category")
     grids = grids_of(normals, method)
-    counted = {i: kind for i, kind in enumerate(kinds) if kind != "number" or i in grids}
-    one = partial(training.rows, engine, numbered=False)
-    return kinds, normals, engine.create("bayes/counts", rows=one, kinds=counted, grids=grids)
+    counted = {
+        index: training.rows(engine, only=index, numbered=False)
+        for index, kind in enumerate(kinds)
+        if kind != "number" or index in grids
+    }
+    return kinds, normals, engine.create("bayes/counts", counted=counted, kinds=kinds, grids=grids)
 
 
-def grids_of(normals: dict[int, Normal], method: NaiveBayes) -> dict[int, KernelGrid]:
-    wanted = normals if method.density == "kernel" else {}
-    return {index: KernelGrid.of(normal) for index, normal in wanted.items()}
+def grids_of(normals: Mapping[int, Normal], method: NaiveBayes) -> dict[int, KernelGrid]:
+    if method.density != "kernel":
+        return {}
+    return {index: KernelGrid.of(normal) for index, normal in normals.items()}
 
 
 def _moments(
-    engine: Engine, training: Training, rows: Relation, with_range: bool
+    engine: Engine, training: Training, *, with_range: bool
 ) -> tuple[dict[int, Normal], set[int]]:
     """The numbers that vary, and those that are only ever 0 or 1."""
-    numbers = [index for index, each in enumerate(training.features) if each.is_number]
+    numbers = [index for index, feature in enumerate(training.features) if feature.is_number]
     if not numbers:
         return {}, set()
-    peek = engine.rows(f"SELECT {', '.join(f'f{i}' for i in numbers)} FROM {rows} LIMIT {_PEEK}")
-    typical, maybe_flags = {}, []
-    for index, column in zip(numbers, zip(*peek, strict=True), strict=True):
-        seen = [x for x in column if x is not None] or [
-            engine.value(f"SELECT min(f{index}) FROM {rows}")
-        ]
-        typical[index] = median_low([x for x in seen if x is not None and abs(x) <= LARGEST] or [0])
-        maybe_flags += [index] if set(seen) <= {0, 1} else []
-    sums = engine.fetch(
+    rows = training.rows(engine, numbered=False)
+    examples = _examples(engine, rows, numbers)
+    typical = {index: _typical(values) for index, values in examples.items()}
+    maybe_flags = [index for index, values in examples.items() if set(values) <= {0, 1}]
+    by_class = engine.fetch(
         "bayes/moments", rows=rows, typical=typical, maybe_flags=maybe_flags, with_range=with_range
     )
     normals, flags = {}, set()
+    width = len(_Sums._fields)
     for place, index in enumerate(numbers):
-        figures = [row[1 + _FIGURES * place : 1 + _FIGURES * (place + 1)] for row in sums]
-        if not all((squares or 0) <= LARGEST**2 for _, _, squares, *_ in figures):
-            names = [each.name if i == index else None for i, each in enumerate(training.features)]
-            refuse_infinite(engine, rows, names)
-        if not any(others for _, _, _, others, *_ in figures):
+        sums = [_Sums(*row[place * width : (place + 1) * width]) for row in by_class]
+        # Written so that NaN, which infinities of both signs give, fails too.
+        is_in_range = all((each.squares or 0) <= LARGEST**2 for each in sums)
+        if not is_in_range:
+            refuse_infinite(engine, rows, {index: training.features[index].name})
+        if not any(each.non_flags for each in sums):
             flags.add(index)
-        elif not (normal := _normal(figures, typical[index])).is_constant:
+        elif not (normal := _normal(sums, typical[index])).is_constant:
             normals[index] = normal
     return normals, flags
 
 
-def _normal(figures: Sequence[Sequence[float]], origin: float) -> Normal:
-    counts = [int(row[0]) for row in figures]
-    shifts = [total / n if n else 0 for n, total, *_ in figures]
-    squares = [row[2] / row[0] if row[0] else 0 for row in figures]
-    variances = [max(0, square - shift**2) for square, shift in zip(squares, shifts, strict=True)]
-    ends = [end for row in figures if row[0] for end in row[4:]] or [0]
-    return Normal(counts, [origin + shift for shift in shifts], variances, min(ends), max(ends))
+def _examples(engine: Engine, rows: Relation, numbers: Sequence[int]) -> dict[int, list[float]]:
+    """A few values of each number: from the first rows, or if they have none, from any."""
+    columns = ", ".join(f"f{index}" for index in numbers)
+    first_rows = engine.rows(rows.select(columns, f"LIMIT {_PEEKED_ROWS}").query)
+    examples = {}
+    for index, values in zip(numbers, zip(*first_rows, strict=True), strict=True):
+        if all(value is None for value in values):
+            values = (engine.value(f"SELECT min(f{index}) FROM {rows}"),)
+        examples[index] = [value for value in values if value is not None]
+    return examples
+
+
+def _typical(values: Sequence[float]) -> float:
+    return median_low([value for value in values if abs(value) <= LARGEST] or [0])
+
+
+def _normal(sums: Sequence[_Sums], origin: float) -> Normal:
+    means, variances = [], []
+    for each in sums:
+        shift = each.total / each.n if each.n else 0
+        mean_square = each.squares / each.n if each.n else 0
+        means.append(origin + shift)
+        variances.append(max(0, mean_square - shift**2))
+    low = min((each.low for each in sums if each.n), default=0)
+    high = max((each.high for each in sums if each.n), default=0)
+    return Normal([each.n for each in sums], means, variances, low, high)

@@ -1,56 +1,59 @@
-"""Which cells can hold a query's neighbours: SQL picks districts, and each query picks among those.
+"""Which cells can hold a query's neighbours: SQL picks regions, and each query picks among those.
 
-Cells are enclosed in Euclidean balls, or in boxes, slightly enlarged to cover rounding.
+A region is a run of cells. Both are enclosed in Euclidean balls, and cells in boxes too, slightly
+enlarged to cover rounding.
 """
 
 import numpy as np
 
-from sqlmine.classify.neighbours.space import Array
-from sqlmine.classify.neighbours.tiles import rounding_error
+from sqlmine.classify.neighbours.points import Array
+from sqlmine.classify.neighbours.tiles import rounding_error, underflow
 from sqlmine.engine import EmbeddedEngine
 
-_MOST_DISTRICTS = 512
-_MARGIN = 1e-9
+_MOST_REGIONS = 512
+_MARGIN = 1e-9  # as a share of a size
+_POSITION_MARGIN = 1e-14  # as a share of the distance from the origin
+_BALLS_AT_ONCE, _BOXES_AT_ONCE = 2048, 256
 
 
 class Balls:
     def __init__(self, coordinates: Array) -> None:
         """`coordinates` has the shape (cells, size, axes)."""
         self._centres, self._radii = _enclosing(coordinates, 0)
-        self._span = max(1, len(coordinates) // _MOST_DISTRICTS)
-        runs = self._centres.reshape(-1, self._span, coordinates.shape[2])
-        self._districts = _table(*_enclosing(runs, self._radii.reshape(-1, self._span)))
+        self._region_cells = max(1, len(coordinates) // _MOST_REGIONS)
+        centres = self._centres.reshape(-1, self._region_cells, coordinates.shape[2])
+        self._regions = _table(*_enclosing(centres, self._radii.reshape(-1, self._region_cells)))
         self._terms: dict[type, Array] = {}
 
-    def near_groups(
+    def near_bundles(
         self, engine: EmbeddedEngine, coordinates: Array, starts: Array, reaches: Array
-    ) -> list[Array]:
-        """For each group of queries, given by its first row, a flag for each district."""
+    ) -> Array:
+        """For each bundle of queries, given by its first row, a flag for each region."""
         sizes = np.diff(starts, append=len(coordinates))
         centres = np.add.reduceat(coordinates, starts) / sizes[:, None]
         furthest = np.sqrt(_squares(coordinates - centres.repeat(sizes, axis=0))) + reaches
         radii = _enlarged(np.maximum.reduceat(furthest, starts), centres)
-        groups, districts = (
-            engine.register(_table(centres, radii)),
-            engine.register(self._districts),
-        )
-        axes = centres.shape[1]
-        query = engine.query("neighbours/candidates", groups=groups, districts=districts, axes=axes)
-        pairs = engine.arrays(query)
-        engine.drop(groups, districts)
-        is_near = np.zeros((len(starts), len(self._districts["number"])), bool)
-        is_near[pairs["grp"], pairs["district"]] = True
-        return list(is_near)
 
-    def cells_of(self, districts: Array) -> Array:
-        return np.flatnonzero(districts.repeat(self._span))
+        bundles, regions = engine.register(_table(centres, radii)), engine.register(self._regions)
+        axes = centres.shape[1]
+        query = engine.query("neighbours/candidates", bundles=bundles, regions=regions, axes=axes)
+        pairs = engine.arrays(query)
+        engine.drop(bundles, regions)
+        is_near = np.zeros((len(starts), len(self._regions["number"])), bool)
+        is_near[pairs["bundle"], pairs["region"]] = True
+        return is_near
+
+    def cells_of(self, is_near: Array) -> Array:
+        """The cells of the flagged regions."""
+        return np.flatnonzero(is_near.repeat(self._region_cells))
 
     def near_queries(self, cells: Array, coordinates: Array, reaches: Array, dtype: type) -> Array:
         """Those of the cells that are within some query's reach, the nearest first.
 
         |c - q|² - (R + r)² is one matrix product, less a bound on its rounding error.
         """
-        if reaches.max() > np.finfo(dtype).max ** 0.45:
+        squares_may_overflow = reaches.max() > np.finfo(dtype).max ** 0.45
+        if squares_may_overflow:
             return cells
         error = 2 * rounding_error(coordinates.shape[1], dtype)
         if dtype not in self._terms:
@@ -59,9 +62,9 @@ class Balls:
             self._terms[dtype] = np.column_stack(columns).astype(dtype)
         own = _squares(coordinates) * (1 - error) - reaches**2 * (1 + error + _MARGIN)
         terms: Array = np.column_stack([coordinates, reaches, np.ones(len(own)), own]).astype(dtype)
-        blocks = np.split(self._terms[dtype].take(cells, axis=0), range(2048, len(cells), 2048))
+        blocks = _split(self._terms[dtype].take(cells, axis=0), _BALLS_AT_ONCE)
         gaps = np.concatenate([(terms @ block.T).min(axis=0) for block in blocks])
-        near = cells[gaps <= np.finfo(dtype).tiny * 1e6]
+        near = cells[gaps <= underflow(dtype)]
         offsets = self._centres.take(near, axis=0) - coordinates[len(own) // 2]
         return np.take(near, _squares(offsets).argsort())
 
@@ -73,14 +76,14 @@ class Boxes:
         """`gather` makes a distance of the differences along the axes."""
         low, high = coordinates.min(axis=1).T, coordinates.max(axis=1).T
         self._centres = (low + high) / 2
-        self._halves = (high - low) / 2 * (1 + _MARGIN) + 1e-14 * np.abs(self._centres)
+        self._halves = (high - low) / 2 * (1 + _MARGIN) + _POSITION_MARGIN * np.abs(self._centres)
         self._gather = gather
 
     def near_queries(self, cells: Array, coordinates: Array, reaches: Array) -> Array:
         """Those of the cells that are within some query's reach, in the same order."""
         reaches = reaches[:, None] * (1 + _MARGIN)
         near = []
-        for block in np.split(cells, range(256, len(cells), 256)):
+        for block in _split(cells, _BOXES_AT_ONCE):
             distances = np.zeros((len(coordinates), len(block)))
             sides = zip(self._centres[:, block], self._halves[:, block], coordinates.T, strict=True)
             for centres, halves, values in sides:
@@ -89,6 +92,11 @@ class Boxes:
                 self._gather(distances, np.maximum(gaps, 0, out=gaps), out=distances)
             near.append(block[(distances <= reaches).any(axis=0)])
         return np.concatenate(near)
+
+
+def _split(items: Array, longest: int) -> list[Array]:
+    """Always at least one part, even if that is empty."""
+    return np.split(items, range(longest, len(items), longest))
 
 
 def _squares(vectors: Array) -> Array:
@@ -103,7 +111,7 @@ def _enclosing(centres: Array, radii: Array | int) -> tuple[Array, Array]:
 
 
 def _enlarged(radii: Array, centres: Array) -> Array:
-    return np.asarray(radii * (1 + _MARGIN) + 1e-14 * np.sqrt(_squares(centres)))
+    return np.asarray(radii * (1 + _MARGIN) + _POSITION_MARGIN * np.sqrt(_squares(centres)))
 
 
 def _table(centres: Array, radii: Array) -> dict[str, Array]:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sqlmine.classify.neighbours.space import Array
+from sqlmine.classify.neighbours.points import Array
+
+FLOAT32_RANGE = 1e15  # of coordinates whose squares can still be summed in float32
 
 _CELL_SIZE = 64
 
@@ -20,6 +22,7 @@ class Cells:
     members: Array
     """(cells, size): the points' numbers."""
     is_repeat: Array
+    """(cells, size): whether the point only fills a place, and counts in another."""
     splits: list[tuple[Array, Array]]
     """For each depth, every node's direction, and how far along it the node is divided."""
 
@@ -45,6 +48,13 @@ class Cells:
         is_repeat[one_place_each] = False
         return cls(order.reshape(2**depth, -1), is_repeat.reshape(2**depth, -1), splits)
 
+    def __len__(self) -> int:
+        return len(self.members)
+
+    @property
+    def size(self) -> int:
+        return int(self.members.shape[1])
+
     def locate(self, coordinates: Array) -> Array:
         """The cell in which each point would fall."""
         node, rough = np.zeros(len(coordinates), np.intp), _rough(coordinates)
@@ -55,7 +65,8 @@ class Cells:
 
 
 def _rough(coordinates: Array) -> Array:
-    return np.clip(coordinates, -1e15, 1e15, out=np.empty(coordinates.shape, np.float32))
+    rough = np.empty(coordinates.shape, np.float32)
+    return np.clip(coordinates, -FLOAT32_RANGE, FLOAT32_RANGE, out=rough)
 
 
 def _longest_directions(samples: Array) -> Array:

@@ -1,82 +1,133 @@
-"""The votes of the rows in a window."""
+"""The votes of the rows in a window: find the neighbours, weigh them by a kernel, and count."""
 
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from sqlmine.classify.neighbours.index import Pairs
+from sqlmine.classify.neighbours.points import Array
+from sqlmine.classify.neighbours.ranking import Pairs
 from sqlmine.classify.neighbours.search import Search
-from sqlmine.classify.neighbours.space import TOLERANCE, Array
+from sqlmine.classify.neighbours.space import TOLERANCE
+from sqlmine.classify.neighbours.votes import NO_CLASS, PointClasses, Reduce
 from sqlmine.kernels import COMPACT_KERNELS
 from sqlmine.options.classifiers import Parzen
+
+_NEGLIGIBLE_VOTES = TOLERANCE / 100  # as a share of the nearest row's: far too few to break a tie
 
 
 @dataclass(frozen=True)
 class Windows:
-    """For each setting and each query of a search, a window's width and how far its votes reach."""
+    """The windows of several settings, round each query of a search."""
 
     settings: Sequence[Parzen]
     widths: Array
+    """(settings, queries)."""
     reaches: Array
+    """(settings, queries): no row beyond this has a vote that counts."""
     nearest: Array
+    """For each query, the distance of its nearest row, if a setting needs that."""
 
     @classmethod
-    def of(cls, search: Search, settings: Sequence[Parzen]) -> "Windows":
+    def of(cls, search: Search, settings: Sequence[Parzen]) -> Self:
         ranks = np.array([1, *((each.k or 0) + 1 for each in settings)])
-        at_rank = np.zeros((len(ranks), len(search.order)))
-        if any(each.k or each.kernel == "gaussian" for each in settings):
-            at_rank = np.hstack(
-                search.nearest(ranks.max(), lambda _, near: near.distances_at(ranks))
-            )
-        nearest, widths = at_rank[0], at_rank[1:]
+        needs_neighbours = any(each.k or each.kernel == "gaussian" for each in settings)
+        if needs_neighbours:
+            distances = search.distances_at(ranks)
+        else:
+            distances = np.zeros((len(ranks), len(search.order)))
+        nearest, widths = distances[0], distances[1:]
+
+        # Past this many squared widths, the Gaussian votes of all rows together are negligible.
+        tail = 2 * math.log(search.index.rows.sum() / _NEGLIGIBLE_VOTES)
         reaches = np.empty_like(widths)
-        # Past this many squared widths, all rows together cannot move a Gaussian score by a tie.
-        tail = 2 * math.log(100 * search.index.rows.sum() / TOLERANCE)
-        for number, each in enumerate(settings):
-            if each.h is not None:
-                widths[number] = each.h
-            reaches[number] = widths[number]
-            if each.kernel == "gaussian":
+        for number, setting in enumerate(settings):
+            if setting.h is not None:
+                widths[number] = setting.h
+            if setting.kernel == "gaussian":
                 reaches[number] = np.sqrt(nearest**2 + tail * widths[number] ** 2)
+            else:
+                reaches[number] = widths[number]
         return cls(settings, widths, reaches * (1 + TOLERANCE), nearest)
 
-    def scores(self, rows: slice, blocks: Iterable[Pairs], labels: Array, classes: int) -> Array:
-        """(settings, queries, classes)."""
-        widths, reaches, nearest = self.widths[:, rows], self.reaches[:, rows], self.nearest[rows]
-        totals = np.zeros((len(self.settings), len(nearest) * classes))
-        widest_first = np.argsort(-reaches.max(axis=1), kind="stable")
-        still_needed = np.maximum.accumulate(reaches[widest_first[::-1]])[::-1]
-        for pairs in blocks:
-            query, distance, weight = pairs.query, pairs.distance, pairs.rows
-            slot = query * classes + labels[pairs.point]
-            for place, number in enumerate(widest_first):
-                if place:
-                    keep = np.flatnonzero(distance <= still_needed[place][query])
-                    query, distance, weight, slot = (
-                        a[keep] for a in (query, distance, weight, slot)
-                    )
-                votes = _kernel(self.settings[number], query, distance, widths[number], nearest)
-                totals[number] += np.bincount(slot, votes * weight, totals.shape[1])
-        return totals.reshape(len(self.settings), len(nearest), classes)
+    def __getitem__(self, queries: slice) -> "Windows":
+        widths, reaches = self.widths[:, queries], self.reaches[:, queries]
+        return Windows(self.settings, widths, reaches, self.nearest[queries])
 
 
-def _kernel(window: Parzen, query: Array, distance: Array, widths: Array, nearest: Array) -> Array:
-    width = widths[query] if window.h is None else window.h
-    safe_width = np.where(width > 0, width, 1)
-    if window.kernel == "gaussian":
-        # Relative to the nearest row, which is then never lost to underflow.
-        base = nearest[query]
-        excess = (distance - base) * (distance * (1 - TOLERANCE) > base)
-        with np.errstate(over="ignore"):
-            votes: Array = np.exp(excess / safe_width * (distance + base) / (-2 * safe_width))
-        is_degenerate = widths == 0
+def scores(
+    search: Search, classes: PointClasses, settings: Sequence[Parzen], reduce: Reduce
+) -> Array:
+    """The reduced scores, by setting and query. All the settings have the same prior."""
+    windows = Windows.of(search, settings)
+
+    def vote(queries: slice, neighbours: Iterable[Pairs]) -> Array:
+        votes = _votes(windows[queries], neighbours, classes)
+        if settings[0].prior == "uniform":
+            votes /= _class_rows(classes, None if search.own is None else search.own[queries])
+        return reduce(votes)
+
+    return np.concatenate(search.within(windows.reaches.max(axis=0), vote), axis=1)
+
+
+def _votes(windows: Windows, neighbours: Iterable[Pairs], classes: PointClasses) -> Array:
+    """(settings, queries, classes). Each window in turn drops the pairs that no later one needs."""
+    settings, queries = windows.widths.shape
+    totals = np.zeros((settings, queries * len(classes)))
+    widest_first = np.argsort(-windows.reaches.max(axis=1), kind="stable")
+    still_needed = np.maximum.accumulate(windows.reaches[widest_first[::-1]])[::-1]
+    for pairs in neighbours:
+        query, distance, rows = pairs.query, pairs.distance, pairs.rows
+        bins = classes.bins(query, pairs.point)
+        for turn, number in enumerate(widest_first):
+            if turn:
+                keep = np.flatnonzero(distance <= still_needed[turn][query])
+                query, distance, rows, bins = query[keep], distance[keep], rows[keep], bins[keep]
+            weights = _weights(windows, number, query, distance)
+            totals[number] += np.bincount(bins, weights * rows, totals.shape[1])
+    return totals.reshape(settings, queries, len(classes))
+
+
+def _class_rows(classes: PointClasses, left_out: Array | None) -> Array:
+    """The training rows of each class, less the row of the point that each query leaves out."""
+    own_class = NO_CLASS if left_out is None else classes.of_point[left_out, None]
+    rows: Array = classes.rows - (np.arange(len(classes)) == own_class)
+    return rows.clip(min=1)
+
+
+def _weights(windows: Windows, number: int, query: Array, distance: Array) -> Array:
+    """The kernel of setting `number`, at each distance."""
+    setting, widths, nearest = windows.settings[number], windows.widths[number], windows.nearest
+    is_variable = setting.h is None
+    width = widths[query] if setting.h is None else setting.h
+    if setting.kernel == "gaussian":
+        weights = _gaussian(distance, width, nearest[query])
+        has_no_inside = widths == 0
     else:
-        ratio = np.where(distance < width * (1 - TOLERANCE), distance / safe_width, 1)
-        votes = COMPACT_KERNELS[window.kernel](ratio) * (distance * (1 - TOLERANCE) <= width)
-        is_degenerate = nearest >= widths * (1 - TOLERANCE)
-    if window.h is None and is_degenerate.any():
-        # A variable window with no inside: the rows on its edge vote equally.
-        votes = np.where(is_degenerate[query], distance * (1 - TOLERANCE) <= width, votes)
-    return votes
+        is_inside = distance < width * (1 - TOLERANCE)
+        ratio = np.where(is_inside, distance / _nonzero(width), 1)
+        weights = COMPACT_KERNELS[setting.kernel](ratio) * _is_inside_or_on_edge(distance, width)
+        has_no_inside = nearest >= widths * (1 - TOLERANCE)
+    if is_variable and has_no_inside.any():
+        # The rows on its edge vote equally, so that a variable window is never empty.
+        weights = np.where(has_no_inside[query], _is_inside_or_on_edge(distance, width), weights)
+    return weights
+
+
+def _gaussian(distance: Array, width: Array | float, nearest: Array) -> Array:
+    """Relative to the nearest row, which is then never lost to underflow."""
+    width = _nonzero(width)
+    is_further = distance * (1 - TOLERANCE) > nearest
+    excess = (distance - nearest) * is_further
+    with np.errstate(over="ignore"):
+        return np.asarray(np.exp(excess / width * (distance + nearest) / (-2 * width)))
+
+
+def _is_inside_or_on_edge(distance: Array, width: Array | float) -> Array:
+    return distance * (1 - TOLERANCE) <= width
+
+
+def _nonzero(width: Array | float) -> Array:
+    return np.where(width > 0, width, 1)

@@ -1,16 +1,28 @@
 """Each query's neighbours in order of distance, with the ranks that tied ones share."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 
-from sqlmine.classify.neighbours.index import Pairs
-from sqlmine.classify.neighbours.space import TOLERANCE, Array
+from sqlmine.classify.neighbours.points import Array
+from sqlmine.classify.neighbours.space import TOLERANCE
 
 
 @dataclass(frozen=True)
-class Ranked(Pairs):
-    """Sorted by query, then distance. Tied points take the ranks `ahead` + 1 to `through`."""
+class Pairs:
+    """Queries with training points, an entry for each pair."""
+
+    query: Array
+    point: Array
+    distance: Array
+    rows: Array
+    """How many training rows the point stands for."""
+
+
+@dataclass(frozen=True)
+class Neighbours(Pairs):
+    """Sorted by query, then distance. Tied points share the ranks `ahead` + 1 to `through`."""
 
     ahead: Array
     through: Array
@@ -18,35 +30,41 @@ class Ranked(Pairs):
     """For each query, the distance of its nearest row."""
 
     @classmethod
-    def of(cls, pairs: Pairs, k: int) -> "Ranked":
+    def of(cls, pairs: Pairs, k: int) -> Self:
         """Keep the pairs that have a rank of k or less. Every query has at least one."""
         order = pairs.distance.argsort()
+        # NumPy sorts 16-bit numbers in linear time, and a search ranks fewer queries at once.
         order = order[pairs.query[order].astype(np.int16).argsort(kind="stable")]
         query, distance, rows = pairs.query[order], pairs.distance[order], pairs.rows[order]
+
         starts_query = np.ones(len(order), bool)
         starts_query[1:] = query[1:] != query[:-1]
         starts_tie = starts_query.copy()
         starts_tie[1:] |= distance[1:] * (1 - TOLERANCE) > distance[:-1]
-
-        before = np.concatenate([[0], rows.cumsum()])
         tie = starts_tie.cumsum() - 1
         tie_starts = np.append(np.flatnonzero(starts_tie), len(order))
-        base = before[:-1][starts_query][query]
-        ahead = before[tie_starts[tie]] - base
+
+        rows_before = np.append(0, rows.cumsum())
+        rows_before_query = rows_before[:-1][starts_query][query]
+        ahead = rows_before[tie_starts[tie]] - rows_before_query
         keep = np.flatnonzero(ahead < k)
-        through = before[tie_starts[tie[keep] + 1]] - base[keep]
         return cls(
-            query[keep],
-            pairs.point[order[keep]],
-            distance[tie_starts[tie[keep]]],
-            rows[keep],
-            ahead[keep],
-            through,
-            distance[starts_query],
+            query=query[keep],
+            point=pairs.point[order[keep]],
+            distance=distance[tie_starts[tie[keep]]],
+            rows=rows[keep],
+            ahead=ahead[keep],
+            through=rows_before[tie_starts[tie[keep] + 1]] - rows_before_query[keep],
+            nearest=distance[starts_query],
         )
+
+    @property
+    def queries(self) -> int:
+        return len(self.nearest)
 
     def distances_at(self, ranks: Array) -> Array:
         """(ranks, queries): the distance of the neighbour at each rank."""
+        # One rising key for query and rank, so that one binary search serves all.
         stride = int(self.through.max()) + 1
-        wanted = np.arange(len(self.nearest)) * stride + ranks[:, None]
+        wanted = np.arange(self.queries) * stride + ranks[:, None]
         return self.distance[np.searchsorted(self.query * stride + self.through, wanted)]

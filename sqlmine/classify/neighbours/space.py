@@ -1,67 +1,18 @@
-"""Rows as points, and the exact distances between them."""
+"""The exact distances between points."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sqlmine.classify.neighbours.points import Array, Points
 from sqlmine.messages import Error, quoted
 from sqlmine.options.classifiers import Distances
-
-Array = NDArray[Any]
 
 # Distances and scores that differ by less than this, relatively, are equal.
 TOLERANCE = 1e-9
 
 _MOST_COSINE_CATEGORIES = 2000
-
-
-@dataclass(frozen=True)
-class Points:
-    """A row for each point. Before `Space.place`, gaps are NaN and codes are hashes."""
-
-    numbers: Array
-    codes: Array
-
-    def __len__(self) -> int:
-        return len(self.numbers)
-
-    def __getitem__(self, rows: Array | slice) -> "Points":
-        if isinstance(rows, slice):
-            return Points(self.numbers[rows], self.codes[rows])
-        return Points(self.numbers.take(rows, axis=0), self.codes.take(rows, axis=0))
-
-    def distinct(self, *others: Array) -> tuple[Array, Array]:
-        """One row of each kind, in an order that the values alone decide; and each row's kind."""
-        mixers = (
-            np.random.default_rng(0).integers(2**63, size=(3, self.width + 1), dtype=np.uint64) | 1
-        )
-        blocks = [self.numbers.view(np.uint64), self.codes, *(each[:, None] for each in others)]
-        digest = np.zeros(len(self), np.uint64)
-        for block, mixer in zip(blocks, mixers, strict=False):
-            # A whole number keeps its bits high in a float, where products would soon lose them.
-            bits = block.astype(np.uint64, copy=False)
-            mixed = bits >> 32
-            mixed ^= bits
-            digest += np.einsum("ij,j->i", mixed, mixer[: block.shape[1]])
-        order = digest.argsort()
-        digest = digest[order]
-        is_new = np.ones(len(self), bool)
-        (repeats,) = np.nonzero(digest[1:] == digest[:-1])
-        is_new[repeats + 1] = False  # unless the digests are equal by chance
-        later, earlier = order[repeats + 1], order[repeats]
-        for block in blocks:
-            differs = np.flatnonzero(block.take(later, 0) != block.take(earlier, 0))
-            is_new[repeats[differs // max(block.shape[1], 1)] + 1] = True
-        kinds = np.empty(len(self), np.intp)
-        kinds[order] = is_new.cumsum() - 1
-        return order[is_new], kinds
-
-    @property
-    def width(self) -> int:
-        return int(self.numbers.shape[1] + self.codes.shape[1])
+_PARALLEL = 1e-26  # a reduced distance between unit vectors that is rounding alone
 
 
 class Space:
@@ -77,6 +28,7 @@ class Space:
         names = [name for name in training if not is_number[name]]
         self.is_cosine = settings.metric == "cosine"
         self.power = {"manhattan": 1, "chebyshev": 0}.get(settings.metric, 2)
+        self.is_euclidean = self.power == 2  # cosine too, between unit vectors
         self.gather: np.ufunc = np.add if self.power else np.maximum
         self._vocabularies = [np.unique(training[name].astype(np.uint64)) for name in names]
         columns = [_summary(training[n], settings.scale) for n in training if is_number[n]]
@@ -110,7 +62,7 @@ class Space:
         return self.combined(self.norms(differences), (a.codes != b.codes).sum(axis=1))
 
     def norms(self, vectors: Array) -> Array:
-        if self.power == 2:
+        if self.is_euclidean:
             return np.asarray(np.einsum("...i,...i->...", vectors, vectors))
         sizes = np.abs(vectors)
         return np.asarray(sizes.sum(axis=-1) if self.power else sizes.max(axis=-1, initial=0))
@@ -122,14 +74,13 @@ class Space:
 
     def distances(self, reduced: Array) -> Array:
         if self.is_cosine:
-            # Parallel vectors may differ by rounding alone.
-            return np.where(reduced < 1e-26, 0, reduced / 2)
-        return np.sqrt(reduced) if self.power == 2 else reduced
+            return np.where(reduced < _PARALLEL, 0, reduced / 2)
+        return np.sqrt(reduced) if self.is_euclidean else reduced
 
     def reduced(self, distances: Array) -> Array:
         if self.is_cosine:
-            return np.asarray(2 * distances + 1e-26)
-        return distances * distances if self.power == 2 else distances
+            return np.asarray(2 * distances + _PARALLEL)
+        return distances * distances if self.is_euclidean else distances
 
     def _directions(self, numbers: Array, codes: Array) -> Points:
         """Unit vectors, between which the squared distance is twice the cosine distance."""

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sqlmine.classify.neighbours.space import TOLERANCE, Array, Space
+from sqlmine.classify.neighbours.points import Array
+from sqlmine.classify.neighbours.space import TOLERANCE, Space
 
 
 @dataclass(frozen=True)
@@ -41,7 +42,7 @@ class Tiles:
     def queries(self, centred: Array, codes: Array) -> Side:
         norms = self.space.norms(centred)
         vectors: Array = np.empty((len(centred), centred.shape[1] + 2), self.dtype)
-        vectors[:, :-2] = centred * -2 if self.space.power == 2 else centred
+        vectors[:, :-2] = centred * -2 if self.space.is_euclidean else centred
         vectors[:, -2] = 1
         vectors[:, -1] = self._offsets(norms)
         return Side(vectors, codes, norms)
@@ -49,7 +50,7 @@ class Tiles:
     def tile(self, cells: Array | slice, queries: Side) -> Array:
         """(the cells' points, the queries)."""
         vectors = self._vectors[cells].reshape(-1, self._vectors.shape[2])
-        if self.space.power == 2:
+        if self.space.is_euclidean:
             # |t - q|² = -2 t·q + |t|² + |q|², all in one product.
             tile: Array = vectors @ queries.vectors.T
             return self._with_categories(tile, cells, queries)
@@ -67,16 +68,16 @@ class Tiles:
 
         A point's norm is at most 2 × (the query's norm + their reduced distance).
         """
-        slack = 6 * self.error * queries.norms + np.finfo(self.dtype).tiny * 1e6
+        slack = 6 * self.error * queries.norms + underflow(self.dtype)
         return np.asarray((floors + slack) / (1 - 6 * self.error) * (1 + 8 * TOLERANCE))
 
     def threshold(self, reduced: Array) -> Array:
         """A bound in the tile's own precision, rounded up, and below the value of a repeat."""
-        bound = reduced * (1 + self.error) + np.finfo(self.dtype).tiny * 1e6
+        bound = reduced * (1 + self.error) + underflow(self.dtype)
         return np.asarray(bound.clip(max=np.finfo(self.dtype).max / 8).astype(self.dtype))
 
     def _offsets(self, norms: Array) -> Array:
-        return norms * ((self.space.power == 2) - self.error)
+        return norms * (self.space.is_euclidean - self.error)
 
     def _with_categories(self, tile: Array, cells: Array | slice, queries: Side) -> Array:
         count = self._codes.shape[2]
@@ -87,6 +88,11 @@ class Tiles:
         for their_codes, our_codes in zip(theirs, ours, strict=True):
             mismatches += (their_codes[:, None] != our_codes).view(np.uint8)
         return self.space.combined(tile, mismatches)
+
+
+def underflow(dtype: type) -> float:
+    """More than a sum of products can lose where they are too small for the type."""
+    return float(np.finfo(dtype).tiny * 1e6)
 
 
 def rounding_error(axes: int, dtype: type) -> float:

@@ -1,178 +1,151 @@
 """Training rows in memory, voting on batches of queries. With no connection, they can travel."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
+from collections.abc import Mapping, Sequence
+from typing import Any, cast
 
 import numpy as np
 
-from sqlmine.classify.neighbours import knn
-from sqlmine.classify.neighbours.index import Index, Pairs
-from sqlmine.classify.neighbours.parzen import Windows
-from sqlmine.classify.neighbours.ranking import Ranked
+from sqlmine.classify.neighbours import knn, parzen
+from sqlmine.classify.neighbours.index import Index
+from sqlmine.classify.neighbours.points import Array, Points
+from sqlmine.classify.neighbours.ranking import Neighbours
 from sqlmine.classify.neighbours.search import Search, one_blas_thread
-from sqlmine.classify.neighbours.space import TOLERANCE, Array, Points, Space
-from sqlmine.classify.samples import LARGEST
+from sqlmine.classify.neighbours.space import Space
+from sqlmine.classify.neighbours.votes import NO_CLASS, PointClasses, Reduce, winners
 from sqlmine.engine import EmbeddedEngine
 from sqlmine.options.classifiers import KNN, Parzen
 
 Setting = KNN | Parzen
-NO_CLASS = -1
+Columns = Mapping[str, Array]
 
-_R = TypeVar("_R")
 _MOST_EXPLAINED = 10
-_BLOCK_ROWS = 4096
-
-
-def points_of(columns: Mapping[str, Array], is_number: Sequence[bool]) -> Points:
-    """From the columns f0, f1, ... of neighbours/points.sql."""
-
-    def matrix(numeric: bool, dtype: type) -> Array:
-        wanted = [columns[f"f{i}"] for i, each in enumerate(is_number) if each == numeric]
-        rows: Array = np.empty((len(columns["number"]), len(wanted)), dtype)
-        # Turning columns into rows is quick only while they fit in the cache.
-        for start in range(0, len(rows) if wanted else 0, _BLOCK_ROWS):
-            block = slice(start, start + _BLOCK_ROWS)
-            rows[block] = np.array([column[block] for column in wanted], dtype).T
-        return rows
-
-    return Points(matrix(True, np.float64), matrix(False, np.uint64))
-
-
-def too_large(points: Points) -> Array:
-    return (points.numbers > LARGEST) | (points.numbers < -LARGEST)
-
-
-def winners(scores: Array) -> Array:
-    """Along the last axis. Tied scores go to the first class, and no votes to none."""
-    by_class = np.ascontiguousarray(np.moveaxis(scores, -1, 0))
-    best = by_class.max(axis=0)
-    is_tied = by_class >= best * (1 - TOLERANCE)
-    countdown = np.arange(len(by_class), 0, -1, dtype=np.int16).reshape(-1, *[1] * best.ndim)
-    return np.where(best > 0, len(by_class) - (is_tied * countdown).max(axis=0), NO_CLASS)
 
 
 class Voters:
+    """Training rows with the same features and class are one point, which votes for them all."""
+
     @one_blas_thread()
     def __init__(
         self,
-        raw: Points,
-        columns: Mapping[str, Array],
-        features: Mapping[str, bool],
-        classes: Sequence[Any],
+        rows: Points,
+        columns: Columns,
+        is_number: Mapping[str, bool],
+        labels: Sequence[Any],
         method: Setting,
     ) -> None:
-        """`features` says of each whether it is a number."""
-        self.is_number = list(features.values())
-        self.class_names = [str(label) for label in classes]
-        self.gaps = int(np.count_nonzero(np.isnan(raw.numbers)))
-        labels = columns["class"]
-        firsts, kinds = raw.distinct(labels)
-        space = Space({name: columns[f"f{i}"] for i, name in enumerate(features)}, features, method)
-        self.index = Index(space, space.place(raw[firsts]), np.bincount(kinds))
-        self.labels = labels[firsts].astype(np.intp)
-        self.class_rows = np.bincount(labels, minlength=len(self.class_names))
-        self.source_rows = columns["number"][firsts] + 1
+        """`rows` and `columns` both hold the training rows of neighbours/points.sql."""
+        features = {name: columns[f"f{index}"] for index, name in enumerate(is_number)}
+        space = Space(features, is_number, method)
+        row_classes = columns["class"]
+        examples, point_of_row = rows.distinct(row_classes)
+        self.index = Index(space, space.place(rows[examples]), np.bincount(point_of_row))
+        self.gaps = int(np.count_nonzero(np.isnan(rows.numbers)))
+        self._classes = PointClasses(
+            row_classes[examples].astype(np.intp), np.bincount(row_classes, minlength=len(labels))
+        )
+        self._is_number = list(is_number.values())
+        self._class_names = [str(label) for label in labels]
+        self._source_rows = columns["number"][examples] + 1
+
+    def prediction_columns(self, explain: bool) -> dict[str, str]:
+        """The names and SQL types of what `predict` gives."""
+        columns = {"number": "BIGINT", "class": "INTEGER", "probability": "DOUBLE"}
+        columns |= {"gaps": "INTEGER", "is_blank": "BOOLEAN", "is_too_large": "BOOLEAN"}
+        columns |= {f"p{number}": "DOUBLE" for number in range(len(self._classes))}
+        return columns | ({"because": "STRING"} if explain else {})
 
     @one_blas_thread()
     def predict(
-        self, engine: EmbeddedEngine, columns: Mapping[str, Array], setting: Setting, explain: bool
+        self, engine: EmbeddedEngine, columns: Columns, setting: Setting, explain: bool
     ) -> dict[str, Array]:
-        """number, class, probability, p0, p1, ...; NaN where there is no class."""
-        raw = points_of(columns, self.is_number)
-        is_too_large, gaps = too_large(raw), np.isnan(raw.numbers)
-        raw.numbers[is_too_large] = 0  # the caller refuses these, and can name them
-        firsts, kinds = raw.distinct()
-        search = Search(engine, self.index, self.index.space.place(raw[firsts]), None)
-        scores = np.concatenate(self._score(search, [setting], lambda _, blocks: next(blocks)[0]))
-        back = np.empty_like(search.order)
-        back[search.order] = np.arange(len(back))
-        back = back[kinds]
+        """Label rows of neighbours/points.sql. Where there is no class, probabilities are NaN."""
+        rows = Points.of(columns, self._is_number)
+        is_too_large = rows.too_large()
+        rows.numbers[is_too_large] = 0  # the caller refuses these, and can name them
 
-        chosen = np.where(columns["is_blank"], NO_CLASS, winners(scores)[back])
-        shares = scores.T.take(back, axis=1)
-        shares /= np.where(chosen == NO_CLASS, np.nan, shares.sum(axis=0))
-        result = {"number": columns["number"], "class": chosen.astype(np.int32)}
-        result["is_blank"], result["gaps"] = columns["is_blank"], gaps.sum(axis=1)
-        result["is_too_large"] = np.full(len(chosen), is_too_large.any())
-        result["probability"] = shares[chosen, np.arange(len(chosen))]
+        # Equal rows are one query.
+        examples, distinct_of_row = rows.distinct()
+        search = Search(engine, self.index, self.index.space.place(rows[examples]))
+        query_of_row = search.places()[distinct_of_row]
+        [scores] = self._scores(search, [setting], reduce=lambda scores: scores)
+
+        predicted = np.where(columns["is_blank"], NO_CLASS, winners(scores)[query_of_row])
+        has_no_class = predicted == NO_CLASS
+        shares = scores.T.take(query_of_row, axis=1)
+        shares /= np.where(has_no_class, np.nan, shares.sum(axis=0))
+        result = {
+            "number": columns["number"],
+            "class": predicted.astype(np.int32),
+            "probability": shares[predicted, np.arange(len(rows))],
+            "gaps": np.isnan(rows.numbers).sum(axis=1),
+            "is_blank": columns["is_blank"],
+            "is_too_large": np.full(len(rows), is_too_large.any()),
+        }
         result |= {f"p{number}": column for number, column in enumerate(shares)}
         if explain:
-            reasons = np.array(self._reasons(search, setting), dtype=object)[back]
-            result["because"] = np.where(chosen == NO_CLASS, "", reasons)
+            reasons = np.array(self._reasons(search, setting), dtype=object)
+            result["because"] = np.where(has_no_class, "", reasons[query_of_row])
         return result
 
-    @one_blas_thread()
-    def leave_one_out(
-        self, engine: EmbeddedEngine, columns: Mapping[str, Array], settings: Sequence[Setting]
+    def confusion(
+        self, engine: EmbeddedEngine, columns: Columns, setting: Setting
     ) -> dict[str, Array]:
-        """For points tested `n` times each: setting, actual, predicted, n.
+        """Leave-one-out, for `n` rows of each training `point`: actual, predicted, n."""
+        actual, [predicted], rows = self._leave_one_out(engine, columns, [setting])
+        return {"actual": actual, "predicted": predicted, "n": rows}
 
-        Of several settings only the errors are wanted, and all are counted as class 0 for none.
-        """
-        point = columns["point"]
-        search = Search(engine, self.index, self.index.points[point], point)
-        found = self._score(search, settings, lambda _, blocks: np.vstack([*map(winners, blocks)]))
-        predicted, actual = np.hstack(found), self.labels[point[search.order]]
-        tested = columns["n"][search.order]
-        if settings[1:]:
-            errors = (predicted != actual) @ tested
-            numbers = np.arange(len(settings))
-            return {
-                "setting": numbers,
-                "actual": 0 * numbers,
-                "predicted": 0 * numbers - 1,
-                "n": errors,
-            }
-        return {"setting": 0 * actual, "actual": actual, "predicted": predicted[0], "n": tested}
+    def errors(
+        self, engine: EmbeddedEngine, columns: Columns, settings: Sequence[Setting]
+    ) -> dict[str, Array]:
+        """Leave-one-out, for `n` rows of each training `point`: setting, and n wrong."""
+        actual, predicted, rows = self._leave_one_out(engine, columns, settings)
+        return {"setting": np.arange(len(settings)), "n": (predicted != actual) @ rows}
 
     @one_blas_thread()
-    def distances(self, engine: EmbeddedEngine, point: Array, ranks: Array) -> Array:
-        """(ranks, points): how far these training points are from their neighbours."""
-        search = Search(engine, self.index, self.index.points[point], point)
-        return np.hstack(search.nearest(ranks.max(), lambda _, near: near.distances_at(ranks)))
+    def distances(self, engine: EmbeddedEngine, points: Array, ranks: Array) -> Array:
+        """(ranks, points in any order): how far these training points are from their neighbours."""
+        return Search.leaving_out(engine, self.index, points).distances_at(ranks)
 
-    def _score(
-        self,
-        search: Search,
-        settings: Sequence[Setting],
-        use: Callable[[slice, Iterator[Array]], _R],
-    ) -> list[_R]:
-        """Hand each group's scores to `use`, in blocks of (settings, queries, classes)."""
-        classes = len(self.class_names)
-        if nearest := [each for each in settings if isinstance(each, KNN)]:
-            return search.nearest(
-                max(each.k or 0 for each in nearest),
-                lambda rows, near: use(rows, knn.scores(near, self.labels, classes, nearest)),
-            )
-        windows = Windows.of(search, [each for each in settings if isinstance(each, Parzen)])
+    @one_blas_thread()
+    def _leave_one_out(
+        self, engine: EmbeddedEngine, columns: Columns, settings: Sequence[Setting]
+    ) -> tuple[Array, Array, Array]:
+        """Each point's class, what each setting predicts for it, and how many rows it tests."""
+        search = Search.leaving_out(engine, self.index, columns["point"])
+        predicted = self._scores(search, settings, reduce=winners)
+        actual = self._classes.of_point[columns["point"][search.order]]
+        return actual, predicted, columns["n"][search.order]
 
-        def vote(rows: slice, blocks: Iterable[Pairs]) -> _R:
-            scores = windows.scores(rows, blocks, self.labels, classes)
-            if windows.settings[0].prior == "uniform":
-                own = NO_CLASS if search.own is None else self.labels[search.own[rows], None]
-                scores /= (self.class_rows - (np.arange(classes) == own)).clip(min=1)
-            return use(rows, iter([scores]))
-
-        return search.within(windows.reaches.max(axis=0), vote)
+    def _scores(self, search: Search, settings: Sequence[Setting], reduce: Reduce) -> Array:
+        """The reduced scores, by setting and query. The settings are all of one method."""
+        if isinstance(settings[0], KNN):
+            return knn.scores(search, self._classes, cast(Sequence[KNN], settings), reduce)
+        return parzen.scores(search, self._classes, cast(Sequence[Parzen], settings), reduce)
 
     def _reasons(self, search: Search, setting: Setting) -> list[str]:
         """For each query, its nearest voters in words."""
-        is_window = isinstance(setting, Parzen)
-        reaches = Windows.of(search, [setting]).reaches[0] if isinstance(setting, Parzen) else None
-        k = min(_MOST_EXPLAINED, int(self.class_rows.sum()) if is_window else setting.k or 0)
+        if isinstance(setting, Parzen):
+            [reaches] = parzen.Windows.of(search, [setting]).reaches
+            most_voters, exact_matches_vote_alone = int(self._classes.rows.sum()), False
+        else:
+            reaches = np.full(len(search.order), np.inf)
+            most_voters = setting.k or 0
+            exact_matches_vote_alone = setting.weights in knn.INVERSE_POWERS
 
-        def describe(rows: slice, near: Ranked) -> list[str]:
-            limit = np.inf if reaches is None else reaches[rows][near.query]
-            if isinstance(setting, KNN) and setting.weights.startswith("inverse"):
-                limit = np.where(near.nearest[near.query] == 0, 0, np.inf)
-            voters: list[list[str]] = [[] for _ in near.nearest]
-            for pair in np.flatnonzero(near.distance <= limit):
-                point, copies = near.point[pair], near.rows[pair]
-                others = f" and {copies - 1} like it" if copies > 1 else ""
-                voters[near.query[pair]].append(
-                    f"row {self.source_rows[point]}{others}: "
-                    f"{self.class_names[self.labels[point]]} at {near.distance[pair]:.3g}"
-                )
+        def describe(queries: slice, neighbours: Neighbours) -> list[str]:
+            reach = reaches[queries]
+            if exact_matches_vote_alone:
+                reach = np.where(neighbours.nearest == 0, 0, reach)
+            voters: list[list[str]] = [[] for _ in range(neighbours.queries)]
+            for pair in np.flatnonzero(neighbours.distance <= reach[neighbours.query]):
+                voters[neighbours.query[pair]].append(self._in_words(neighbours, pair))
             return ["; ".join(each[:_MOST_EXPLAINED]) for each in voters]
 
-        return [reason for group in search.nearest(k, describe) for reason in group]
+        described = search.nearest(min(_MOST_EXPLAINED, most_voters), describe)
+        return [reason for reasons in described for reason in reasons]
+
+    def _in_words(self, neighbours: Neighbours, pair: int | np.integer[Any]) -> str:
+        point, rows = neighbours.point[pair], neighbours.rows[pair]
+        others = f" and {rows - 1} like it" if rows > 1 else ""
+        label = self._class_names[self._classes.of_point[point]]
+        return f"row {self._source_rows[point]}{others}: {label} at {neighbours.distance[pair]:.3g}"
