@@ -3,7 +3,7 @@
 import os
 import re
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +14,12 @@ from sqlmine.messages import Error, quoted
 from sqlmine.signals import committing
 
 SUFFIXES = (".csv", ".json", ".parquet")
+
+# A header is guarded as a value is; see sql/export/_guard.sql.
+_LIKE_A_FORMULA = re.compile(r"'*[-=+@\t\r\n]")
+_NESTED_TYPE = re.compile(r"\]$|^STRUCT|^MAP")
+# In a type's text: a quoted name or value, which is to be passed over, or a 128-bit integer.
+_HUGE_INTEGER = re.compile(r"""("[^"]*"|'[^']*')|\bU?HUGEINT\b(?! )""")
 
 
 def check_target(
@@ -49,12 +55,45 @@ def replacing(path: Path) -> Iterator[Path]:
 def write(engine: EmbeddedEngine, rows: Relation, path: Path) -> None:
     rows = rows.select()  # tells columns of one name apart
     columns = engine.columns(rows)
+    format = path.suffix.lower()[1:]
+    casts = _parquet_casts(engine, rows, columns) if format == "parquet" else {}
     with replacing(path) as draft:
         engine.fetch(
             "export/copy",
             rows=rows,
             columns=columns,
-            nested={name for name, kind in columns.items() if re.search(r"\]$|^STRUCT|^MAP", kind)},
-            format=path.suffix.lower()[1:],
+            nested={name for name, kind in columns.items() if _NESTED_TYPE.search(kind)},
+            headers={name: _guarded_name(name) if format == "csv" else name for name in columns},
+            casts=casts,
+            format=format,
             path=draft,
         )
+
+
+def unguarded_name(header: str) -> str:
+    """A column's name, from the header of a CSV file that we may have written."""
+    is_guarded = header.startswith("'") and _LIKE_A_FORMULA.match(header)
+    return header[1:] if is_guarded else header
+
+
+def _guarded_name(name: str) -> str:
+    return f"'{name}" if _LIKE_A_FORMULA.match(name) else name
+
+
+def _parquet_casts(
+    engine: EmbeddedEngine, rows: Relation, columns: Mapping[str, str]
+) -> dict[str, str]:
+    """Parquet has no 128-bit integers, and DuckDB would write them as doubles."""
+    casts = {}
+    for column, kind in columns.items():
+        stored = _HUGE_INTEGER.sub(lambda match: match[1] or "DECIMAL(38, 0)", kind)
+        if stored == kind and kind != "INTERVAL":
+            continue
+        context = {"rows": rows, "column": column, "type": kind, "stored": stored}
+        for (value,) in engine.fetch("export/parquet_misfit", **context):
+            raise Error(
+                f"Column {quoted(column)} holds {quoted(value)}, which Parquet cannot keep "
+                "exactly. Write CSV or JSON, or cast the column to text."
+            )
+        casts[column] = stored
+    return casts

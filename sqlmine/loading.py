@@ -1,5 +1,6 @@
 """`load`: puts a source into a table of the user's."""
 
+import os
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,25 +17,31 @@ from sqlmine.sources.dataset import is_text
 from sqlmine.store import Store
 from sqlmine.store.base import WriteMode
 
+_MINED_BY_DEFAULT = ("basket", "item")
+
 
 def load(store: Store, source: Any, options: LoadOptions) -> Result:
     engine = store.engine
     table = options.table or _table_name(source)
     mode: WriteMode = "append" if options.append else "replace" if options.replace else "create"
-    store.check_can_write(table, mode, source)
+    is_folder = _is_folder(source) and not store.columns(str(source))
+    # As a path, a folder is not taken for the table that is named after it.
+    store.check_can_write(table, mode, Path(source) if is_folder else source)
     engine.progress("Reading")
     if options.layout or options.item:
         lines = read_lines(store, source, options)
         keys = ", ".join(f"{key} AS {engine.name(name)}" for key, name in lines.keys.items())
         rows = lines.relation.select(f"{keys}, item")
     else:
-        verbatim = [*options.categories, *_text_columns(store, table, mode)]
-        data = sources.read(store, source, Request(options, verbatim=verbatim, shape="either"))
+        verbatim = [*_MINED_BY_DEFAULT, *options.categories, *_text_columns(store, table, mode)]
+        request = Request(options, verbatim=verbatim, shape="either", is_kept=True)
+        data = sources.read(store, source, request)
         for column, doubt in data.doubts.items():
             note(f"Loaded as text. {values.complaint(engine, data, column, doubt)}")
         rows = data.relation
-    count = engine.value(f"SELECT count(*) FROM {rows}")
-    store.write(table, rows, mode)
+    with sources.naming_damage(engine):
+        count = engine.value(f"SELECT count(*) FROM {rows}")
+        store.write(table, rows, mode)
     note(f"Loaded {counted(count, 'row')} into {quoted(table)}.")
     return Result.of(engine, {"table": "STRING", "rows": "BIGINT"}, [(table, count)])
 
@@ -63,11 +70,19 @@ def load_samples(store: Store) -> None:
             store.write(name, tables[name].relation, "create")
 
 
+def _is_folder(source: Any) -> bool:
+    # pathlib would raise on a query that is too long for a path.
+    return isinstance(source, str | PathLike) and os.path.isdir(source)  # noqa: PTH112
+
+
 def _table_name(source: Any) -> str:
-    name = Path(source).name.partition(".")[0] if isinstance(source, str | PathLike) else ""
-    if name in ("", "-") or "*" in name or not Path(source).suffix:
-        raise Error("Name the table to load into, with --table.")
-    return name
+    if isinstance(source, str | PathLike):
+        path = Path(source)
+        name = path.name.partition(".")[0]
+        is_one_path = bool(path.suffix) or _is_folder(source)
+        if is_one_path and name not in ("", "-") and "*" not in name:
+            return name
+    raise Error("Name the table to load into, with --table.")
 
 
 def _text_columns(store: Store, table: str, mode: WriteMode) -> list[str]:

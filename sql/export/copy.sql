@@ -1,12 +1,6 @@
-{# Write a query's rows to a file. In: rows, columns (name: type), nested, format, path. #}
-{% set formula_starts = ["=", "+", "-", "@", "\t", "\r"] %}
-
-{# A spreadsheet runs a cell that starts like a formula, unless an apostrophe leads it. #}
-{% macro as_text(value) -%}
-  CASE WHEN left({{ value }}, 1) IN ({{ formula_starts | map("text") | join(", ") }})
-        AND NOT {{ matches(value, "[+-]?[0-9.]+") }}
-       THEN '''' || {{ value }} ELSE {{ value }} END
-{%- endmacro %}
+{# Write a query's rows to a file.
+   In: rows, columns (name: type), nested, headers (name: its name in the file), casts (name: type), format, path. #}
+{% from "export/_guard.sql" import guarded %}
 
 {# DuckDB writes Infinity and NaN, which JSON lacks. A string is one token, so its words are safe. #}
 {% macro strict_json(value) -%}
@@ -20,10 +14,12 @@ COPY (
   SELECT
   {% for column, type in columns.items() %}
     {% set value = column | name %}
-    {% if format == "csv" and column in nested %}
+    {% if column in casts %}
+    {{ value }}::{{ casts[column] }}
+    {% elif format == "csv" and column in nested %}
     to_json({{ value }})
     {% elif format == "csv" and type.startswith(("VARCHAR", "ENUM")) %}
-    {{ as_text(value ~ "::VARCHAR") }}
+    {{ guarded(value ~ "::VARCHAR") }}
     {% elif format == "json" and type in ("DOUBLE", "FLOAT") %}
     CASE WHEN isfinite({{ value }}) THEN {{ value }} END
     {% elif format == "json" and column in nested and ("DOUBLE" in type or "FLOAT" in type) %}
@@ -31,7 +27,7 @@ COPY (
     {% else %}
     {{ value }}
     {% endif %}
-      AS {{ (("'" if format == "csv" and column[:1] in formula_starts else "") ~ column) | name }}{{ "," if not loop.last }}
+      AS {{ headers[column] | name }}{{ "," if not loop.last }}
   {% endfor %}
   FROM {{ rows }}
 ) TO {{ path | text }} (FORMAT {{ format }}{{ ", ARRAY true" if format == "json" }})

@@ -4,6 +4,8 @@
 {% set clock = "([ T]\\d\\d?:\\d\\d(:\\d\\d(\\.\\d+)?)?)?" %}
 {% set month = "(0?[1-9]|1[0-2])" %}
 {% set late_day = "(1[3-9]|2\\d|3[01])" %}
+{# Ends the text of a workbook's number cell. Unicode keeps this code for a program's own use. #}
+{% set number_mark = "\ufdd0" %}
 
 {# A value has the first spelling that it matches. #}
 {% set spellings = {
@@ -15,6 +17,7 @@
   "point": "[+-]?((\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?|(?i:inf|infinity))",
   "comma": "[+-]?(\\d*,\\d+([eE][+-]?\\d+)?|[1-9]\\d{0,2}(\\.\\d{3})+(,\\d+)?)",
   "grouped": "[+-]?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?",
+  "number_cell": "[-+.e\\d]+" ~ number_mark,
   "year_first": "\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?" ~ clock,
   "day_first": late_day ~ "[-/.]" ~ month ~ "[-/.]\\d{4}" ~ clock,
   "month_first": month ~ "[-/.]" ~ late_day ~ "[-/.]\\d{4}" ~ clock,
@@ -36,6 +39,15 @@
   [{% for time in ["", " %H:%M:%S", " %H:%M", " %H:%M:%S-%f"] %}'{{ date }}{{ time }}', {% endfor %}]
 {%- endmacro %}
 
+{# A number as SQL spells it. #}
+{% macro digits(value, style) -%}
+  {{ {
+    "point": value,
+    "grouped": "replace(" ~ value ~ ", ',', '')",
+    "comma": "replace(replace(" ~ value ~ ", '.', ''), ',', '.')",
+  }[style] }}
+{%- endmacro %}
+
 {# Text as the value that it spells, or NULL. #}
 {% macro converted(value, reading) -%}
   {% if reading.type == "VARCHAR" %}
@@ -43,12 +55,8 @@
   {%- elif reading.type == "BIGINT" %}
     coalesce(TRY_CAST({{ value }} AS BIGINT), TRY_CAST(trim({{ value }}) AS BIGINT))
   {%- elif reading.type == "DOUBLE" %}
-    {% set digits = {
-      "point": value,
-      "grouped": "replace(" ~ value ~ ", ',', '')",
-      "comma": "replace(replace(" ~ value ~ ", '.', ''), ',', '.')",
-    }[reading.style] %}
-    nullif(coalesce(TRY_CAST({{ digits }} AS DOUBLE), TRY_CAST(trim({{ digits }}) AS DOUBLE)), 'nan'::DOUBLE)
+    {% set number = digits(value, reading.style) %}
+    nullif(coalesce(TRY_CAST({{ number }} AS DOUBLE), TRY_CAST(trim({{ number }}) AS DOUBLE)), 'nan'::DOUBLE)
   {%- else %}
     try_strptime(translate(trim({{ value }}), '/.T', '-- '), {{ date_formats(reading.style) }})::{{ reading.type }}
   {%- endif %}

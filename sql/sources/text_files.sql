@@ -1,11 +1,11 @@
 {# Delimited files, every value as text. Nothing is left to DuckDB's detection, which would turn
    007 into 7 and drop rows that start with #.
-   In: scans (path, delimiter, columns, header, longest_row), columns. Out: those columns. #}
+   In: scans (pattern, delimiter, columns, header, longest_row), columns. Out: those columns. #}
 {% for scan in scans %}
 {{ "UNION ALL" if not loop.first }}
 SELECT {{ columns | map("name") | join(", ") }}
 FROM read_csv(
-  {{ scan.path | text }},
+  {{ scan.pattern | text }},
   columns = { {% for column in scan.columns %}{{ column | text }}: 'VARCHAR', {% endfor %} },
   auto_detect = false, header = {{ scan.header is not none }}, delim = {{ scan.delimiter | text }},
   quote = '"', escape = '"', comment = '', strict_mode = true, compression = 'none',

@@ -1,5 +1,6 @@
 {# Text columns as the values that they spell. In: source, readings (column: Reading), verbatim,
-   flag. Out: those columns, and under `flag` whether the row has a value that does not fit. #}
+   may_be_guarded, flag. Out: those columns, and under `flag` whether the row has a value that does not fit. #}
+{% from "export/_guard.sql" import unguarded %}
 {% from "sources/_spelling.sql" import converted, missing, spellings, trimmed %}
 
 {% macro misfit(value, raw, reading, is_verbatim) -%}
@@ -9,7 +10,9 @@
   {% elif reading.type == "DATE" %}
     WHEN {{ value }} IS NOT NULL THEN contains({{ raw }}, ':')
   {% elif reading.style in ("comma", "grouped") %}
-    WHEN {{ value }} IS NOT NULL THEN NOT {{ matches("trim(" ~ raw ~ ")", ("[+-]?\\d+" if reading.style == "comma" else spellings.point) ~ "|" ~ spellings.comma_or_thousands ~ "|" ~ spellings[reading.style]) }}
+    {% set unmarked = "[+-]?\\d+" if reading.style == "comma" else spellings.point %}
+    {% set allowed = [unmarked, spellings.comma_or_thousands, spellings[reading.style]] | join("|") %}
+    WHEN {{ value }} IS NOT NULL THEN NOT {{ matches("trim(" ~ raw ~ ")", allowed) }}
   {% else %}
     {# DuckDB would read 1_0 as 10. #}
     WHEN {{ value }} IS NOT NULL THEN contains({{ raw }}, '_')
@@ -20,8 +23,9 @@
 {%- endmacro %}
 
 SELECT
-{% for column in readings %}
-  value_{{ loop.index }} AS {{ column | name }},
+{% for column, reading in readings.items() %}
+  {% set value = "value_" ~ loop.index %}
+  {{ unguarded(value) if may_be_guarded and reading.type == "VARCHAR" else value }} AS {{ column | name }},
 {% endfor %}
 {% if flag %}
   false

@@ -1,21 +1,39 @@
-"""One path that takes every source to a table: files, frames, tables and queries."""
+"""One path that takes every source to a table: files, frames, tables and queries.
 
-from collections.abc import Sequence
-from contextlib import closing
+A job says what it wants in a `Request`, and `read` gives it a `Dataset`.
+
+| module | job |
+|---|---|
+| `paths`, `files` | Which files a source names; which reader each suffix has |
+| `parquet`, `records` | Parquet and JSON, whose values carry their types |
+| `decoding`, `sheets`, `workbooks` | Text files and workbooks become rows of text |
+| `guesses` | Where the table in those rows starts, or whether they are baskets |
+| `text` | Those rows become a table of text |
+| `values`, `conversion` | What type a text column's spellings call for; giving it that type |
+| `damage` | Files that cannot be read |
+| `frames`, `objects` | Data frames; the types of their columns of Python objects |
+| `names` | Columns that share a name |
+| `features` | Which of a dataset's columns describe a row |
+"""
+
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+import duckdb
+
 from sqlmine.engine import DuckEngine, Engine
 from sqlmine.messages import Error
-from sqlmine.sources import files, frames, sheets, values
+from sqlmine.sources import files, frames, parquet, paths, values
 from sqlmine.sources.dataset import Dataset, find_column
 from sqlmine.sources.request import Request
 from sqlmine.store import Store
 from sqlmine.store.base import is_query, narrowed
 
-__all__ = ["Dataset", "Request", "find_column", "read"]
+__all__ = ["Dataset", "Request", "find_column", "naming_damage", "read"]
 
 _COMPARED_BY_ORDER = r'"?\s*(<(?!>)|>|between)'
 
@@ -27,18 +45,30 @@ def read(store: Store, source: Any, request: Request) -> Dataset:
     is_named = isinstance(source, str | PathLike)
     if is_named and engine.reads_path(str(source)):
         engine.inputs.append(lambda: [Path(source)])
-    elif is_named and (paths := files.find(source, store)):
-        return _read_files(engine, paths, request)
-    _refuse_file_options(request)
+    elif is_named and (found := paths.find(source, store, files.FORMATS)):
+        return _read_files(engine, found, request)
+    files.refuse_other_options(request)
     if store.can_read(source):
         return _read_stored(store, source, request)
     return _read_frame(engine, source, request)
 
 
-def _read_files(engine: Engine, paths: Sequence[Path], request: Request) -> Dataset:
-    read = [Path("/dev/stdin") if path == sheets.STANDARD_INPUT else path for path in paths]
-    engine.inputs.append(lambda: read)
-    loaded = _on_this_machine(engine, paths, request)
+@contextmanager
+def naming_damage(engine: Engine) -> Iterator[None]:
+    """Parquet is read only as a job needs it. If DuckDB fails in one, see if a file is to blame."""
+    try:
+        yield
+    except Error as error:
+        if isinstance(error.__cause__, duckdb.Error):
+            for finder in engine.inputs:
+                if isinstance(finder, paths.Files):
+                    parquet.require_undamaged(engine, finder)
+        raise
+
+
+def _read_files(engine: Engine, found: paths.Files, request: Request) -> Dataset:
+    engine.inputs.append(found)
+    loaded = _with_duckdb(engine, lambda duck: files.read(duck, found, request))
     for column, doubt in loaded.doubts.items():
         # Compared as text, 9 would come after 10.
         if request.filters_on(column, followed_by=_COMPARED_BY_ORDER):
@@ -46,15 +76,6 @@ def _read_files(engine: Engine, paths: Sequence[Path], request: Request) -> Data
     where = request.options.where
     rows = narrowed(engine, loaded.relation, where, lambda _: list(loaded.columns))
     return Dataset(rows, engine.columns(rows), where is not None, loaded.doubts, is_from_file=True)
-
-
-def _on_this_machine(engine: Engine, paths: Sequence[Path], request: Request) -> Dataset:
-    """The file readers need DuckDB, so any other engine is handed what an embedded one read."""
-    if isinstance(engine, DuckEngine):
-        return files.read(engine, paths, request)
-    with closing(DuckEngine.open()) as embedded:
-        loaded = files.read(embedded, paths, request)
-        return replace(loaded, relation=engine.register(embedded.bind(loaded.relation)))
 
 
 def _read_stored(store: Store, source: Any, request: Request) -> Dataset:
@@ -71,12 +92,17 @@ def _read_stored(store: Store, source: Any, request: Request) -> Dataset:
 
 def _read_frame(engine: Engine, source: Any, request: Request) -> Dataset:
     where = request.options.where
-    rows = narrowed(engine, frames.register(engine, source), where, request.choose)
+    rows = frames.own_rows(engine, source)
+    if rows is None:
+        rows = _with_duckdb(engine, lambda duck: frames.read(duck, source, request)).relation
+    rows = narrowed(engine, rows, where, request.choose)
     return Dataset(rows, engine.columns(rows.select()), where is not None)
 
 
-def _refuse_file_options(request: Request) -> None:
-    request.options.refuse(files.TEXT_OPTIONS, "applies only to text files")
-    request.options.refuse(["sheet"], "applies only to xlsx files")
-    if request.shape == "lines":
-        raise Error("--layout lines applies only to text files.")
+def _with_duckdb(engine: Engine, reader: Callable[[Engine], Dataset]) -> Dataset:
+    """The readers need DuckDB, so any other engine is handed what an embedded one read."""
+    if isinstance(engine, DuckEngine):
+        return reader(engine)
+    with closing(DuckEngine.open()) as embedded:
+        loaded = reader(embedded)
+        return replace(loaded, relation=engine.register(embedded.bind(loaded.relation)))

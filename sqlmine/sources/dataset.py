@@ -8,6 +8,16 @@ from itertools import count
 from sqlmine.engine import Relation
 from sqlmine.messages import Error, folded, listed, quoted, suggestion
 
+_KEY_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|uuid|guid|key)|index|row_?(names?|num|number)|unnamed: 0)|.*[a-z]I[dD]"
+)
+_LAST_WORD = re.compile(r"([A-Z]?[a-z]+|[A-Z]+)[\W\d_]*$")
+_WORDS_FOR_AMOUNTS = re.compile(r"price|cost|amount|total|value|weight|avg|mean|\bper\b|_per_")
+_WORDS_FOR_IDENTIFIERS = re.compile(
+    r"(basket|order|invoice|transaction|receipt|customer|item|product|article|part|sku|ean|upc|isbn"
+    r"|.*code|no|nr|number|ref|reference|version|label|class|category|section)s?"
+)
+
 
 @dataclass(frozen=True)
 class Dataset:
@@ -38,6 +48,20 @@ def find_column(name: str, columns: Collection[str]) -> str:
         f"There is no column {quoted(name)}.{suggestion(name, columns)} "
         f"Columns: {listed(columns)}.{hint}"
     )
+
+
+def is_key_name(name: str) -> bool:
+    """Whether a column's name, such as id or customer_key, says that it may tell rows apart."""
+    return _KEY_NAME.fullmatch(name) is not None
+
+
+def is_identifier_name(name: str) -> bool:
+    """Whether a column's name, such as item or StockCode, says that its values name things."""
+    if _WORDS_FOR_AMOUNTS.search(name.lower()):  # as in price_per_item
+        return False
+    last_word = _LAST_WORD.search(name)
+    names_things = last_word and _WORDS_FOR_IDENTIFIERS.fullmatch(last_word[1].lower())
+    return is_key_name(name) or bool(names_things)
 
 
 def looks_like_data(header: Collection[str]) -> bool:

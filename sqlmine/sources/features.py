@@ -8,15 +8,15 @@ from sqlmine.engine import Engine
 from sqlmine.messages import Error, folded, listed, note, quoted
 from sqlmine.options.reading import FeatureOptions
 from sqlmine.sources import values
-from sqlmine.sources.dataset import Dataset, is_number, is_text, is_whole
+from sqlmine.sources.dataset import Dataset, is_key_name, is_number, is_text, is_whole
 from sqlmine.sources.request import Request
 
 # With fewer rows, distinct values are too likely to be chance.
 ENOUGH_ROWS = 20
 
-_IDENTIFIER_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid|guid|key)|index|row_?(names?|num|number)|unnamed: 0)|.*[a-z]I[dD]"
-)
+# Text is taken for an identifier if more than this share of its values are different.
+_DISTINCT_SHARE = 0.5
+_NOT_A_SINGLE_VALUE = re.compile(r"\]$|^(STRUCT|MAP|UNION|BLOB)")
 
 
 @dataclass(frozen=True)
@@ -78,7 +78,7 @@ def feature(
     if reading is not None and is_number(reading.type):
         converted = engine.macro("sources/_spelling", "converted")
         return Feature(column, f"({converted(f'{value}::STRING', reading).strip()})::DOUBLE", True)
-    if re.search(r"\]$|^(STRUCT|MAP|UNION|BLOB)", kind):
+    if _NOT_A_SINGLE_VALUE.search(kind):
         raise Error(f"Column {quoted(column)} is a {kind}. Leave it out with --exclude-column.")
     is_time = kind.startswith(("DATE", "TIMESTAMP"))
     if is_category or not (is_number(kind) or is_time):
@@ -90,7 +90,7 @@ def feature(
 
 
 def _is_codes(profile: values.Profile, reading: values.Reading) -> bool:
-    return reading == values.Reading() and "code" in profile and "word" not in profile
+    return reading == values.TEXT and "code" in profile and "word" not in profile
 
 
 def _identifiers(
@@ -100,24 +100,42 @@ def _identifiers(
     found: Mapping[str, values.Profile],
     decimal: str | None,
 ) -> list[str]:
-    def aggregates(functions: Sequence[str], names: Sequence[str]) -> dict[str, Sequence[int]]:
-        calls = [function.format(engine.name(name)) for name in names for function in functions]
-        row = engine.rows(f"SELECT {', '.join(calls)} FROM {data}")[0] if calls else ()
-        size = len(functions)
-        return {name: row[size * index : size * (index + 1)] for index, name in enumerate(names)}
-
-    whole = [column for column in columns if is_whole(data.columns[column])]
-    spans = aggregates(["count({})", "min({})", "max({})"], whole)
-    runs = [c for c, (n, low, high) in spans.items() if n >= ENOUGH_ROWS and high - low + 1 == n]
-    suspects = [
-        column for column in columns if column in runs or _IDENTIFIER_NAME.fullmatch(column)
-    ]
-    counts = aggregates(["count({})", "count(DISTINCT {})"], suspects)
-    identifiers = {column for column, (n, distinct) in counts.items() if n == distinct > 1}
-    identifiers |= {column for column in columns if data.columns[column] == "UUID"}
-    for column, reading in values.readings(found, decimal).items():
-        filled = [spelt for spelling, spelt in found[column].items() if spelling != "blank"]
-        rows, distinct = sum(each.rows for each in filled), sum(each.distinct for each in filled)
-        if reading == values.Reading() and rows >= ENOUGH_ROWS and 2 * distinct > rows:
-            identifiers.add(column)
+    """The columns that name rows and do not describe them."""
+    runs = _unbroken_runs(engine, data, [c for c in columns if is_whole(data.columns[c])])
+    suspects = [column for column in columns if column in runs or is_key_name(column)]
+    counts = _aggregates(engine, data, ["count({})", "count(DISTINCT {})"], suspects)
+    keys = {column for column, (rows, distinct) in counts.items() if rows > 1 and rows == distinct}
+    uuids = {column for column in columns if data.columns[column] == "UUID"}
+    free_text = {
+        column
+        for column, reading in values.readings(found, decimal).items()
+        if reading == values.TEXT and _is_mostly_distinct(found[column])
+    }
+    identifiers = keys | uuids | free_text
     return [column for column in columns if column in identifiers]
+
+
+def _unbroken_runs(engine: Engine, data: Dataset, columns: Sequence[str]) -> set[str]:
+    """The columns of whole numbers that span as many numbers as they have rows, as 1, 2, 3 do."""
+    spans = _aggregates(engine, data, ["count({})", "min({})", "max({})"], columns)
+    return {
+        column
+        for column, (rows, low, high) in spans.items()
+        if rows >= ENOUGH_ROWS and high - low + 1 == rows
+    }
+
+
+def _is_mostly_distinct(profile: values.Profile) -> bool:
+    filled = [spelt for spelling, spelt in profile.items() if spelling != "blank"]
+    rows, distinct = sum(each.rows for each in filled), sum(each.distinct for each in filled)
+    return rows >= ENOUGH_ROWS and distinct > _DISTINCT_SHARE * rows
+
+
+def _aggregates(
+    engine: Engine, data: Dataset, functions: Sequence[str], columns: Sequence[str]
+) -> dict[str, Sequence[int]]:
+    """Each function of each column, from one query."""
+    calls = [function.format(engine.name(column)) for column in columns for function in functions]
+    row = engine.rows(f"SELECT {', '.join(calls)} FROM {data}")[0] if calls else ()
+    size = len(functions)
+    return {column: row[size * i : size * (i + 1)] for i, column in enumerate(columns)}

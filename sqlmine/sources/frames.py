@@ -1,6 +1,6 @@
 """Python objects as sources: data frames, DuckDB relations, results and lists of baskets."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from numbers import Integral
 from types import SimpleNamespace
 from typing import Any
@@ -10,33 +10,107 @@ import duckdb
 from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error
 from sqlmine.result import Result
+from sqlmine.sources import names
+from sqlmine.sources.dataset import Dataset
+from sqlmine.sources.request import Request
 
 
-def register(engine: Engine, source: Any) -> Relation:
+def own_rows(engine: Engine, source: Any) -> Relation | None:
+    """The rows of an earlier result, if this engine already has them."""
+    if not isinstance(source, Result):
+        return None
+    engine.inputs += source.inputs
+    return source.content if source.engine is engine else None
+
+
+def read(engine: Engine, source: Any, request: Request) -> Dataset:
+    frame = _as_frame(source)
+    written = _written_names(frame)
+    has_twins = len({name.lower() for name in written}) < len(written)
+    columns = names.told_apart(written, request) if has_twins else written
+    casts: dict[int, str] = {}
+    if isinstance(frame, dict) or _is_pandas(frame):
+        frame, casts = _with_objects_typed(engine, frame, columns, request)
+    rows = _registered(engine, frame)
+    if has_twins:
+        rows = names.renamed(engine, rows, written, request)
+    if casts:
+        rows = _cast(engine, rows, casts)
+    return Dataset(rows, engine.columns(rows.select()))
+
+
+def _as_frame(source: Any) -> Any:
     if isinstance(source, Result):
-        engine.inputs += source.inputs
-        if source.engine is engine:
-            return source.content
-        source = source.relation
+        return source.relation
     if isinstance(source, list | tuple):
-        source = _long_columns(source)
-    elif type(source).__module__.partition(".")[0] in ("builtins", "numpy") and not isinstance(
-        source, dict
-    ):
+        return _long_columns(source)
+    if _package_of(source) in ("builtins", "numpy") and not isinstance(source, dict):
         raise Error(
             f"A {type(source).__name__} is not a source. "
             "Give a table's name, a query, a path, a data frame or a list of baskets."
         )
-    if hasattr(source, "read_all"):  # an Arrow stream, which can be read only once
-        source = source.read_all()
+    is_arrow_stream = hasattr(type(source), "read_all")  # which can be read only once
+    return source.read_all() if is_arrow_stream else source
+
+
+def _package_of(source: object) -> str:
+    return type(source).__module__.partition(".")[0]
+
+
+def _is_pandas(frame: object) -> bool:
+    return hasattr(type(frame), "isetitem")
+
+
+def _written_names(frame: Any) -> list[str]:
+    """The names of the columns, before DuckDB changes any."""
+    if isinstance(frame, dict):
+        written = list(frame)
+    elif _is_pandas(frame) or isinstance(frame, duckdb.DuckDBPyRelation):
+        written = frame.columns
+    elif hasattr(frame, "collect_schema"):  # Polars
+        written = frame.collect_schema().names()
+    else:  # Arrow
+        written = getattr(getattr(frame, "schema", None), "names", [])
+    return [str(name) for name in written]
+
+
+def _with_objects_typed(
+    engine: Engine, frame: Any, columns: Sequence[str], request: Request
+) -> tuple[Any, dict[int, str]]:
+    """A copy that DuckDB need not guess the types of, and the casts that its columns then need."""
+    from sqlmine.sources import objects  # only here, since it imports NumPy
+
+    is_dict = isinstance(frame, dict)
+    copy: Any = dict(frame) if is_dict else frame.copy(deep=False)
+    casts = {}
+    for place, ((key, values), name) in enumerate(zip(frame.items(), columns, strict=True)):
+        if not objects.holds_objects(values):
+            continue
+        column = objects.spelt(engine, name, values, is_used=request.may_use(name))
+        if column is None:
+            continue
+        if is_dict:
+            copy[key] = column.values
+        else:
+            copy.isetitem(place, column.values)
+        casts[place] = column.cast
+    return copy, casts
+
+
+def _registered(engine: Engine, frame: Any) -> Relation:
     try:
-        return engine.register(source)
+        return engine.register(frame)
     except Error:
-        if not isinstance(source, duckdb.DuckDBPyRelation):
+        if not isinstance(frame, duckdb.DuckDBPyRelation):
             raise
     # A relation of another connection has to be copied.
-    stream = engine.register(SimpleNamespace(__arrow_c_stream__=source.__arrow_c_stream__))
+    stream = engine.register(SimpleNamespace(__arrow_c_stream__=frame.__arrow_c_stream__))
     return engine.store(stream, "relation")
+
+
+def _cast(engine: Engine, rows: Relation, casts: Mapping[int, str]) -> Relation:
+    columns = enumerate(map(engine.name, engine.columns(rows.select())))
+    return rows.select(", ".join(f"{name}{casts.get(i, '')} AS {name}" for i, name in columns))
 
 
 def _long_columns(baskets: Sequence[Any]) -> dict[str, Any]:
@@ -46,12 +120,10 @@ def _long_columns(baskets: Sequence[Any]) -> dict[str, Any]:
         raise Error("A list of baskets must hold lists of items, as in [['milk', 'eggs'], ...].")
     # An empty basket still counts towards N, so it gets a line with no item.
     contents = [list(basket) or [None] for basket in baskets]
-    items = [item for basket in contents for item in basket]
-    present = [item is not None and item == item for item in items]
-    values = [item if is_there else None for item, is_there in zip(items, present, strict=True)]
-    whole = all(isinstance(item, Integral | None) and not isinstance(item, bool) for item in values)
+    items = [item if item == item else None for basket in contents for item in basket]  # NaN
+    whole = all(isinstance(item, Integral | None) and not isinstance(item, bool) for item in items)
     convert = int if whole else str
     return {
         "basket": np.repeat(np.arange(1, len(contents) + 1), [len(each) for each in contents]),
-        "item": np.array([None if each is None else convert(each) for each in values], object),
+        "item": np.array([None if each is None else convert(each) for each in items], object),
     }

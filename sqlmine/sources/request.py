@@ -27,6 +27,13 @@ class Request:
     assumed: Sequence[str] = ()
     """Needed columns that the user did not name. If one is missing, `ask` explains."""
     ask: Callable[[Collection[str]], Error] | None = None
+    is_kept: bool = False
+    """Whether the rows become a table, for jobs to come: any column may be an identifier then."""
+
+    @property
+    def names(self) -> list[str]:
+        """Every column that the job knows by name."""
+        return [*self.needed, *self.assumed, *self.excluded, *self.mentioned]
 
     def choose(self, columns: Collection[str]) -> list[str]:
         """Those of a source's columns that the job takes, in the source's order."""
@@ -41,11 +48,29 @@ class Request:
         others = set(columns) - excluded if self.takes_others else set()
         return [column for column in columns if column in needed or column in others]
 
+    def uses(self, columns: Collection[str]) -> list[str]:
+        """Those that the job takes, and those that --where may need."""
+        chosen = set(self.choose(columns))
+        return [column for column in columns if column in chosen or self.filters_on(column)]
+
+    def may_use(self, column: str) -> bool:
+        """As `uses`, for one column, when the others are not yet known."""
+        is_named = folded(column) in map(folded, [*self.needed, *self.assumed])
+        is_other = self.takes_others and column not in self.excluded
+        return is_named or is_other or self.filters_on(column)
+
     def is_verbatim(self, column: str) -> bool:
         return self.verbatim == "all" or folded(column) in map(folded, self.verbatim)
 
     def filters_on(self, column: str, followed_by: str = "") -> bool:
         """Whether --where may use a column."""
-        name = re.escape(folded(column).replace('"', '""'))
-        where = folded(self.options.where or "")
-        return re.search(rf"(?<!\w){name}(?!\w){followed_by}", where) is not None
+        return _mentions(folded(self.options.where or ""), folded(column), followed_by)
+
+    def filters_on_exactly(self, column: str) -> bool:
+        """Whether --where has a column's name in just this case."""
+        return _mentions(self.options.where or "", column)
+
+
+def _mentions(sql: str, column: str, followed_by: str = "") -> bool:
+    name = re.escape(column.replace('"', '""'))
+    return re.search(rf"(?<!\w){name}(?!\w){followed_by}", sql) is not None

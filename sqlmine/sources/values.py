@@ -1,19 +1,18 @@
 """Decides what text columns hold, from how their values are spelt. Nothing ambiguous is guessed."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
-from sqlmine.engine import Engine, Relation
+from sqlmine.engine import Engine
 from sqlmine.messages import listed, note, quoted
-from sqlmine.sources.dataset import Dataset
-from sqlmine.sources.request import Request
 
-_SAMPLE_ROWS = 2048
-
+# Sets of spellings, which sql/sources/_spelling.sql defines.
 _EMPTY = {"blank", "missing"}
-_PLAIN = {"whole", "signed", "code"}
-_EITHER = {"point_or_thousands", "comma_or_thousands"}
-_NUMERIC = _PLAIN | _EITHER | {"point", "comma", "grouped", "decorated"}
+_DIGITS_ONLY = {"whole", "signed", "code"}
+_FRACTION_OR_THOUSANDS = {"point_or_thousands", "comma_or_thousands"}
+_PROOFS_OF_MARK = {".": {"point", "grouped"}, ",": {"comma"}}
+_NUMERIC = {"point", "grouped", "comma", "number_cell", "decorated"}
+_NUMERIC |= _DIGITS_ONLY | _FRACTION_OR_THOUSANDS
 _DATES = {"year_first", "day_first", "month_first", "day_or_month_first"}
 
 
@@ -36,8 +35,17 @@ class Reading:
 
     type: str = "VARCHAR"
     style: str | None = None
+    """How numbers are written (point, grouped or comma), or the order of a date's parts."""
     doubt: tuple[str, str] | None = None
     """For numbers or dates that had to stay text: the value to blame, and what to do."""
+    may_be_lists: bool = field(default=False, compare=False)
+
+    @property
+    def is_date(self) -> bool:
+        return self.style in _DATES
+
+
+TEXT = Reading()
 
 
 def profiles(engine: Engine, source: object, columns: Sequence[str]) -> dict[str, Profile]:
@@ -54,49 +62,13 @@ def readings(found: Mapping[str, Profile], decimal: str | None) -> dict[str, Rea
     """Where one column proves that commas are decimal marks, that goes for the others too."""
     spellings = [set(profile) - _EMPTY for profile in found.values()]
     seen = {spelling for column in spellings if column <= _NUMERIC for spelling in column}
-    hint = "," if "comma" in seen and not seen & {"point", "grouped"} else None
-    return {column: _reading(profile, decimal, hint) for column, profile in found.items()}
+    uses_commas = bool(seen & _PROOFS_OF_MARK[","]) and not seen & _PROOFS_OF_MARK["."]
+    return {column: _reading(profile, decimal, uses_commas) for column, profile in found.items()}
 
 
 def verbatim_reading(profile: Profile) -> Reading:
     """Identifiers become numbers only if that changes none of them."""
-    return Reading("BIGINT") if set(profile) <= {"whole", "blank"} else Reading()
-
-
-def typed(engine: Engine, raw: Relation, columns: Sequence[str], request: Request) -> Dataset:
-    """Store text rows with types. The first rows suggest them, and every row must bear them out."""
-    as_typed = set(filter(request.is_verbatim, columns))
-    decimal = request.options.decimal
-
-    def decide(source: object) -> dict[str, Reading]:
-        found = profiles(engine, source, columns)
-        decided = readings({c: found[c] for c in columns if c not in as_typed}, decimal)
-        return {c: verbatim_reading(found[c]) if c in as_typed else decided[c] for c in columns}
-
-    def convert(source: object, decided: Mapping[str, Reading]) -> Relation | None:
-        flag = engine.scratch.name("misfit")
-        context = {"source": source, "readings": decided, "verbatim": as_typed, "flag": flag}
-        table = engine.create("sources/typed", **context)
-        if not engine.value(f"SELECT bool_or({flag}) FROM {table}"):
-            return table.select(f"* EXCLUDE ({flag})")
-        engine.drop(table)
-        return None
-
-    sample = engine.store(raw.select("*", f"LIMIT {_SAMPLE_ROWS}"), "sample")
-    source = sample if sample.rows < _SAMPLE_ROWS else raw
-    decided = decide(sample)
-    in_doubt = any(reading.doubt for reading in decided.values())
-    relation = None if in_doubt else convert(source, decided)
-    if relation is None:
-        decided = decide(source)
-        # A date such as 31 February has a date's spelling, so only converting finds it out.
-        dates_as_text = {c: Reading() for c, r in decided.items() if r.style in _DATES}
-        relation = convert(source, decided) if dates_as_text else None
-        decided = decided if relation else decided | dates_as_text
-        context = {"source": source, "readings": decided, "verbatim": as_typed, "flag": None}
-        relation = relation or engine.create("sources/typed", **context)
-    doubts = {column: reading.doubt for column, reading in decided.items() if reading.doubt}
-    return Dataset(relation, {column: decided[column].type for column in columns}, doubts=doubts)
+    return Reading("BIGINT") if set(profile) <= {"whole", "blank"} else TEXT
 
 
 def complaint(engine: Engine, source: object, column: str, doubt: tuple[str, str]) -> str:
@@ -111,47 +83,60 @@ def note_case_variants(engine: Engine, source: object, column: str, noun: str) -
         note(f"Some {noun} differ only in case, as {listed(variants)}. --ignore-case merges them.")
 
 
-def _reading(profile: Profile, decimal: str | None, hint: str | None) -> Reading:
+def _reading(profile: Profile, decimal: str | None, others_use_commas: bool) -> Reading:
     spellings = set(profile) - _EMPTY
     if spellings and spellings <= _DATES:
         return _date_reading(profile, spellings)
-    numeric_rows = sum(profile[spelling].rows for spelling in spellings & _NUMERIC)
-    if 2 * numeric_rows < sum(profile[spelling].rows for spelling in spellings):
-        return Reading()
-    if strays := spellings - _NUMERIC or spellings & {"decorated"}:
+    number_rows = sum(profile[spelling].rows for spelling in spellings & _NUMERIC)
+    other_rows = sum(profile[spelling].rows for spelling in spellings - _NUMERIC)
+    if number_rows < other_rows:
+        return Reading(may_be_lists="word" in profile and profile["word"].example.startswith("["))
+    if strays := (spellings - _NUMERIC) or (spellings & {"decorated"}):
         advice = "among numbers. Correct it, or if the values are names, add --category for it."
-        return Reading(doubt=(profile[min(strays)].example, advice))
-    if "code" in spellings and spellings <= _PLAIN:
-        return Reading()
+        return _doubtful(profile, strays, advice)
+    if "code" in spellings and spellings <= _DIGITS_ONLY:
+        return TEXT
     if spellings <= {"whole"}:
         return Reading("BIGINT")
-    return _decimal_reading(profile, spellings, decimal, hint)
+    return _fraction_reading(profile, spellings, decimal or _mark(spellings, others_use_commas))
 
 
-def _decimal_reading(
-    profile: Profile, spellings: set[str], decimal: str | None, hint: str | None
-) -> Reading:
-    proofs = {".": spellings & {"point", "grouped"}, ",": spellings & {"comma"}}
-    mark = decimal or ("." if proofs["."] else "," if proofs[","] else None)
-    if mark is None and "comma_or_thousands" in spellings:
-        mark = hint
-    elif mark is None and not (hint and "point_or_thousands" in spellings):
-        mark = "."
+def _mark(spellings: set[str], others_use_commas: bool) -> str | None:
+    """A column's decimal mark; None if it could be either."""
+    for mark, proofs in _PROOFS_OF_MARK.items():
+        if spellings & proofs:
+            return mark
+    if "comma_or_thousands" in spellings:
+        return "," if others_use_commas else None
+    if "point_or_thousands" in spellings and others_use_commas:
+        return None
+    return "."
+
+
+def _fraction_reading(profile: Profile, spellings: set[str], mark: str | None) -> Reading:
     if mark is None:
         advice = "which could be a fraction or thousands. Add --decimal . or --decimal ,"
-        return Reading(doubt=(profile[min(spellings & _EITHER)].example, advice))
-    if against := proofs["," if mark == "." else "."]:
+        return _doubtful(profile, spellings & _FRACTION_OR_THOUSANDS, advice)
+    other_mark = "," if mark == "." else "."
+    if against := spellings & _PROOFS_OF_MARK[other_mark]:
         advice = f"but its decimal mark is {quoted(mark)}. Write all its numbers one way."
-        return Reading(doubt=(profile[min(against)].example, advice))
-    grouped = spellings & {"grouped", "comma_or_thousands"}
-    return Reading("DOUBLE", "comma" if mark == "," else "grouped" if grouped else "point")
+        return _doubtful(profile, against, advice)
+    if mark == ",":
+        return Reading("DOUBLE", "comma")
+    has_thousands = spellings & {"grouped", "comma_or_thousands"}
+    return Reading("DOUBLE", "grouped" if has_thousands else "point")
 
 
 def _date_reading(profile: Profile, spellings: set[str]) -> Reading:
-    orders = spellings - {"day_or_month_first"}
-    if len(orders) != 1 or (orders != spellings and orders == {"year_first"}):
+    proven_orders = spellings - {"day_or_month_first"}
+    # A date with its year first says nothing of how to read 01/02/2024 beside it.
+    is_open = "day_or_month_first" in spellings and proven_orders == {"year_first"}
+    if len(proven_orders) != 1 or is_open:
         advice = "a date whose day and month cannot be told apart. Write dates as 2024-01-31."
-        return Reading(doubt=(profile[min(spellings - {"year_first"})].example, advice))
-    reading = Reading("DATE", orders.pop())
+        return _doubtful(profile, spellings - {"year_first"}, advice)
     has_clock = any(profile[spelling].has_clock for spelling in spellings)
-    return replace(reading, type="TIMESTAMP") if has_clock else reading
+    return Reading("TIMESTAMP" if has_clock else "DATE", proven_orders.pop())
+
+
+def _doubtful(profile: Profile, to_blame: set[str], advice: str) -> Reading:
+    return Reading(doubt=(profile[min(to_blame)].example, advice))

@@ -2,14 +2,19 @@
 
 import subprocess
 import sys
+from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 from pathlib import Path
 
 import duckdb
+import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.parquet as pq
 import pytest
 
+import sqlmine
 from sqlmine import Error
 
 COLUMNS = {"id": [1, 1, 2, 3], "item": ["a", "007", "a", None]}
@@ -57,6 +62,95 @@ def test_lists_of_baskets(baskets, expected, counts):
 def test_what_is_no_source(source, counts):
     with pytest.raises(Error):
         counts(source)
+
+
+def with_one_odd(usual, odd):
+    return np.fromiter((odd if row == 1234 else usual for row in range(5000)), object)
+
+
+@pytest.mark.parametrize("make", [pd.DataFrame, dict])
+@pytest.mark.parametrize(
+    ("usual", "odd", "expected"),
+    [
+        (7, "007", ["7", "007"]),
+        (Decimal("1.5"), Decimal("1.549"), None),
+        (1.5, Decimal("1.549"), [1.5, 1.549]),
+        (1.5, Decimal("0.12345678901234567891"), None),
+        (7, 4006381333931, None),
+        (7, 2**63, None),
+        (7, 1.5, None),
+        (0.5, 2**53 + 1, None),
+        (7, 10**40, ["7", str(10**40)]),
+        (7, pd.NA, [7, None]),
+        (True, 2, ["True", "2"]),
+        (
+            date(2024, 1, 1),
+            datetime(2024, 1, 1, 3),
+            [datetime(2024, 1, 1), datetime(2024, 1, 1, 3)],
+        ),
+        (None, datetime(2024, 1, 1, tzinfo=UTC), None),
+        (timedelta(days=-1, seconds=1), timedelta(microseconds=1), None),
+        ([7], ["007"], [["7"], ["007"]]),
+        ([], [2**40], None),
+        (np.array([1]), np.array([1.5]), [[1], [1.5]]),
+        ({"a": 1}, {"a": 1.5}, None),
+        ({"a": 1}, {"b": 2}, None),
+    ],
+)
+def test_every_object_counts(make, usual, odd, expected, loaded):
+    table = loaded(make({"v": with_one_odd(usual, odd)}))
+    assert [table[1][0], table[1235][0]] == (expected or [usual, odd])
+
+
+def test_categories_of_objects(loaded):
+    frame = pd.DataFrame({"v": pd.Categorical(with_one_odd(7, "007"))})
+    assert set(loaded(frame)[1:]) == {("7",), ("007",)}
+
+
+def test_the_callers_frame_and_settings_are_left_alone():
+    frame = pd.DataFrame({"basket": 1, "item": with_one_odd(7, "007")})
+    with duckdb.connect() as connection, sqlmine.connect(connection) as db:
+        before = connection.sql("FROM duckdb_settings()").fetchall()
+        assert len(db.itemsets(frame, min_count=1, max_length=1)) == 2
+        assert connection.sql("FROM duckdb_settings()").fetchall() == before
+    assert frame["item"][0] == 7
+
+
+def test_a_column_that_cannot_be_kept_is_refused_if_it_is_used(loaded, counts):
+    frame = pd.DataFrame({"basket": 1, "item": "tea", "odd": with_one_odd(7, [7])})
+    assert counts(frame) == {"tea": 1}
+    with pytest.raises(Error, match='"odd" mixes lists'):
+        loaded(frame)
+
+
+def test_where_sees_a_column_of_objects(counts):
+    frame = pd.DataFrame({"basket": range(5000), "item": "tea", "n": with_one_odd(1, 1.25)})
+    assert counts(frame, where="n > 1") == {"tea": 1}
+
+
+@pytest.mark.parametrize("kind", ["pandas", "polars", "arrow", "dict", "csv", "parquet"])
+def test_columns_that_differ_in_case_are_matched_by_name(kind, db, tmp_path):
+    columns = {"t": [0.0, 1, 9, 8], "T": [9.0, 8, 0, 1], "y": ["a", "a", "b", "b"]}
+
+    def source(*names):
+        table, path = pa.table({n: columns[n] for n in names}), tmp_path / f"{names[0]}_.{kind}"
+        if kind == "csv":
+            table.to_pandas().to_csv(path, index=False)
+        elif kind == "parquet":
+            pq.write_table(table, path)
+        arrays = {name: np.array(columns[name]) for name in names}
+        frames = {"pandas": table.to_pandas(), "polars": pl.DataFrame(table), "arrow": table}
+        return (frames | {"dict": arrays}).get(kind, path)
+
+    for first, second in ["tT", "Tt"]:
+        model = db.fit("knn", source(first, second, "y"), label="y", k=1)
+        assert [row["predicted"] for row in model.predict(source(second, first))] == columns["y"]
+    assert (
+        len(db.itemsets(source("t", "T", "y"), basket="y", item="t", where="t::INT > 8", top=9))
+        == 1
+    )
+    with pytest.raises(Error, match='"T", "t" differ only in case'):
+        db.itemsets(source("t", "T"), basket="t", item="y", where="T > 1")
 
 
 def test_lists_of_baskets_and_relations_need_no_data_frame_library():

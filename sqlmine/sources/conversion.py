@@ -1,0 +1,150 @@
+"""Stores text columns with the types that their values call for."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from sqlmine.engine import Engine, Relation
+from sqlmine.messages import note, quoted
+from sqlmine.sources import values
+from sqlmine.sources.dataset import Dataset, is_identifier_name
+from sqlmine.sources.request import Request
+from sqlmine.sources.values import Reading
+
+_SAMPLE_ROWS = 2048
+# Below this, a double keeps a number's whole part and its cents.
+_LARGEST_EXACT_AMOUNT = 1e13
+_LIST_TYPES = ("VARCHAR[]", "BIGINT[]", "DOUBLE[]")
+
+_Readings = dict[str, Reading]
+
+
+def typed(
+    engine: Engine, raw: Relation, columns: Sequence[str], request: Request, *, has_cells: bool
+) -> Dataset:
+    """The first rows suggest the types, and every row must bear them out.
+
+    `has_cells` says that the text is a workbook's, whose number cells are marked.
+    """
+    sample = engine.store(raw.select("*", f"LIMIT {_SAMPLE_ROWS}"), "sample")
+    everything = sample if sample.rows < _SAMPLE_ROWS else raw
+    verbatim = set(filter(request.is_verbatim, columns))
+    text = _Text(engine, everything, columns, verbatim, request.options.decimal, has_cells)
+
+    readings = text.readings(sample)
+    in_doubt = any(reading.doubt for reading in readings.values())
+    rows = None if in_doubt else text.converted_if_all_fit(readings)
+    if rows is None:
+        readings, rows = _from_every_row(text)
+    if request.is_kept:
+        if changed := _changed_numbers(text, readings, rows):
+            readings |= changed
+            rows = text.converted(readings)
+        _note_merged_spellings(text, readings, sample)
+        rows = _with_lists(text, readings, rows)
+    doubts = {column: reading.doubt for column, reading in readings.items() if reading.doubt}
+    return Dataset(rows, engine.columns(rows), doubts=doubts)
+
+
+@dataclass(frozen=True)
+class _Text:
+    """Columns of text, on their way to having types."""
+
+    engine: Engine
+    rows: Relation
+    columns: Sequence[str]
+    verbatim: set[str]
+    decimal: str | None
+    has_cells: bool
+
+    def readings(self, rows: Relation) -> _Readings:
+        """What some of the rows, or all of them, call for."""
+        found = values.profiles(self.engine, rows, self.columns)
+        free = {column: found[column] for column in self.columns if column not in self.verbatim}
+        decided = values.readings(free, self.decimal)
+        return {c: decided.get(c) or values.verbatim_reading(found[c]) for c in self.columns}
+
+    def spelt_for(self, readings: Mapping[str, Reading]) -> Relation:
+        """The text, with a workbook's number cells spelt as their column is read."""
+        if not self.has_cells:
+            return self.rows
+        return self.engine.query("sources/number_cells", source=self.rows, readings=readings)
+
+    def converted(self, readings: Mapping[str, Reading], flag: str | None = None) -> Relation:
+        return self.engine.create(
+            "sources/typed",
+            source=self.spelt_for(readings),
+            readings=readings,
+            verbatim=self.verbatim,
+            may_be_guarded=not self.has_cells,
+            flag=flag,
+        )
+
+    def converted_if_all_fit(self, readings: Mapping[str, Reading]) -> Relation | None:
+        flag = self.engine.scratch.name("misfit")
+        table = self.converted(readings, flag)
+        if not self.engine.value(f"SELECT bool_or({flag}) FROM {table}"):
+            return table.select(f"* EXCLUDE ({flag})")
+        self.engine.drop(table)
+        return None
+
+
+def _from_every_row(text: _Text) -> tuple[_Readings, Relation]:
+    readings = text.readings(text.rows)
+    # A date such as 31 February has a date's spelling, so only converting finds it out.
+    if dates := [column for column, reading in readings.items() if reading.is_date]:
+        if rows := text.converted_if_all_fit(readings):
+            return readings, rows
+        readings |= dict.fromkeys(dates, values.TEXT)
+    return readings, text.converted(readings)
+
+
+def _fractions(readings: _Readings) -> _Readings:
+    return {column: reading for column, reading in readings.items() if reading.type == "DOUBLE"}
+
+
+def _changed_numbers(text: _Text, readings: _Readings, converted: Relation) -> _Readings:
+    """The columns that must stay text: a number would respell an identifier, or lose digits."""
+    engine, fractions = text.engine, _fractions(readings)
+    if not fractions:
+        return {}
+    sizes = ", ".join(f"max(abs({engine.name(column)}))" for column in fractions)
+    largest = dict(zip(fractions, engine.rows(converted.select(sizes).query)[0], strict=True))
+    changed = {}
+    for column, reading in fractions.items():
+        is_identifier = is_identifier_name(column)
+        if is_identifier or (largest[column] or 0) >= _LARGEST_EXACT_AMOUNT:
+            for (value,) in engine.fetch(
+                "sources/changed_number",
+                source=text.spelt_for(readings),
+                column=column,
+                reading=reading,
+                is_identifier=is_identifier,
+            ):
+                changed[column] = replace(
+                    values.TEXT, doubt=(value, "which a number would change.")
+                )
+    return changed
+
+
+def _note_merged_spellings(text: _Text, readings: _Readings, sample: Relation) -> None:
+    """Values alone cannot tell the prices 1.10 and 1.1 from two codes, so the user is told."""
+    if fractions := _fractions(readings):
+        source = replace(text, rows=sample).spelt_for(readings)
+        merged = text.engine.fetch("sources/merged_numbers", source=source, readings=fractions)
+        for place, one, other in merged:
+            note(
+                f"Column {quoted(list(fractions)[place])} holds {quoted(one)} and {quoted(other)}, "
+                "which are now one number. If they are names, add --category for it."
+            )
+
+
+def _with_lists(text: _Text, readings: _Readings, rows: Relation) -> Relation:
+    """A column of lists, exactly as we write them to CSV, is a column of lists again."""
+    engine, casts = text.engine, []
+    for column, reading in readings.items():
+        if reading.may_be_lists and not text.has_cells:
+            name = engine.name(column)
+            [fits] = engine.fetch("sources/list_types", source=rows, column=name, types=_LIST_TYPES)
+            if any(fits):
+                casts.append(f"{name}::JSON::{_LIST_TYPES[fits.index(True)]} AS {name}")
+    return rows.select(f"* REPLACE ({', '.join(casts)})") if casts else rows

@@ -1,0 +1,77 @@
+"""Turns a file of any encoding, compressed or piped, into one that DuckDB can read."""
+
+import gzip
+import io
+import os
+import shutil
+import sys
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from sqlmine.messages import Error, quoted
+
+STANDARD_INPUT = Path("-")
+
+_BYTE_ORDER_MARKS = {b"\xef\xbb": "utf-8-sig", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"}
+
+
+def suffix_of(path: Path) -> str:
+    return Path(path.name.lower().removesuffix(".gz")).suffix
+
+
+def require_content(path: Path) -> None:
+    if path.is_file() and path.stat().st_size == 0:
+        raise Error(f"{quoted(path)} is empty.")
+
+
+def is_awkward(path: Path) -> bool:
+    """Whether DuckDB may fail to find a file by this name."""
+    name = str(path.absolute())
+    return not name.isprintable() or (os.sep == "/" and "\\" in name)
+
+
+def draft_in(folder: Path) -> Path:
+    """A new name for a working copy."""
+    return folder / os.urandom(6).hex()
+
+
+def as_utf8(source: Path, encoding: str | None, folder: Path, *, may_have_bom: bool = True) -> Path:
+    """The content as a plain UTF-8 file: the source itself, if it is one, or else a copy."""
+    require_content(source)
+    is_plain_file = source != STANDARD_INPUT and source.is_file() and not _is_compressed(source)
+    with reading(source, encoding), _decoded(source, encoding) as text:
+        is_utf8 = text.encoding == "utf-8" or (text.encoding == "utf-8-sig" and may_have_bom)
+        if is_plain_file and is_utf8 and not is_awkward(source):
+            return source
+        with (path := draft_in(folder)).open("w", encoding="utf-8", newline="") as copy:
+            shutil.copyfileobj(text, copy)
+    return path
+
+
+@contextmanager
+def reading(source: Path, encoding: str | None = None) -> Iterator[None]:
+    """Turns what can go wrong in reading a file into a message."""
+    try:
+        yield
+    except UnicodeDecodeError as error:
+        place = error.object[max(0, error.start - 20) : error.end + 10].decode("ascii", "replace")
+        raise Error(
+            f"{quoted(source)} is not {encoding or 'UTF-8'} text, near {quoted(place)}. "
+            "Name its encoding: --encoding cp1252, or --encoding utf-16, are usual from Excel."
+        ) from error
+    except (OSError, EOFError, UnicodeError, zlib.error) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise Error(f"Cannot read {quoted(source)}: {cause}.") from error
+
+
+def _is_compressed(source: Path) -> bool:
+    return source.suffix.lower() == ".gz"
+
+
+def _decoded(source: Path, encoding: str | None) -> io.TextIOWrapper:
+    opener: Any = gzip.open if _is_compressed(source) else open
+    file: Any = sys.stdin.buffer if source == STANDARD_INPUT else opener(source, "rb")
+    return io.TextIOWrapper(file, encoding or _BYTE_ORDER_MARKS.get(file.peek(2)[:2], "utf-8"))
