@@ -1,30 +1,46 @@
-{# A row whose text a type would lose or change, if there is one. In: texts, text, type. #}
+{# A row whose text a type would lose or change, if there is one. In: texts, text, type, arrival. #}
 {% from "remote/_converted.sql" import converted %}
-{% set element = type.removesuffix("[]") %}
+{% from "remote/_numbers.sql" import keeps_digits %}
+{% set scalar = type.removesuffix("[]") %}
 
 {% macro is_lost(text) -%}
-  {{ converted(text, element) }} IS NULL
-  {% if element in ("BIGINT", "HUGEINT") %} OR NOT {{ matches(text, "-?\\d+") }}
-  {% elif element == "BOOLEAN" %} OR lower({{ text }}) NOT IN ('0', '1', 'true', 'false')
-  {% elif element == "DATE" %} OR contains({{ text }}, ':')
-  {% elif element in ("TIME", "TIMESTAMP") %} OR {{ matches(text, ".*:.*[-+Z].*") }}
+  {{ converted(text, scalar, arrival) }} IS NULL
+  {% if scalar in ("BIGINT", "HUGEINT") %}
+    OR NOT {{ matches(text, "-?\\d+") }}
+  {% elif scalar.startswith(("DOUBLE", "DECIMAL")) %}
+    OR NOT {{ keeps_digits(text, scalar) }}
+  {% elif scalar == "BOOLEAN" %}
+    OR lower({{ text }}) NOT IN ('0', '1', 'true', 'false')
+  {% elif scalar.startswith(("DATE", "TIME")) %}
+    OR NOT {{ matches(text, "\\d.*|-?infinity") }}
+    {% if scalar == "DATE" %} OR contains({{ text }}, ':'){% endif %}
+    {% if scalar != "TIMESTAMPTZ" %} OR {{ matches(text, ".*:.*[-+Z].*") }}{% endif %}
+    {% if scalar != "TIMESTAMP_NS" %} OR {{ matches(text, ".*\\.\\d{6}0*[1-9].*") }}{% endif %}
   {% endif %}
+{%- endmacro %}
+
+{% macro element_is_lost(json) -%}
+  CASE coalesce(json_type({{ json }}), 'NULL')
+    WHEN 'NULL' THEN false
+    WHEN 'ARRAY' THEN true
+    WHEN 'OBJECT' THEN true
+    {% if arrival.is_json and scalar != "VARCHAR" %}
+    WHEN 'VARCHAR' THEN true {# A quoted 7 is text. #}
+    {% endif %}
+    ELSE {{ is_lost("(" ~ json ~ " ->> '$')") }}
+  END
 {%- endmacro %}
 
 SELECT 1
 FROM {{ texts }}
 WHERE {{ text }} IS NOT NULL AND
-{% if type == element %}
+{% if type == scalar %}
   ({{ is_lost(text) }})
 {% else %}
-  CASE WHEN NOT json_valid({{ text }}) THEN true WHEN json_type({{ text }}) NOT IN ('ARRAY', 'NULL') THEN true ELSE
-    {# A quoted 007 is text, but PostgreSQL also quotes the numbers that JSON lacks. #}
-    list_bool_or(list_transform({{ text }}::JSON::JSON[], lambda x: CASE coalesce(json_type(x), 'NULL')
-      WHEN 'ARRAY' THEN true WHEN 'OBJECT' THEN true WHEN 'NULL' THEN false
-      {% if element in ("BIGINT", "DOUBLE", "BOOLEAN") %}
-      WHEN 'VARCHAR' THEN {{ "(x ->> '$') NOT IN ('Infinity', '-Infinity', 'NaN')" if element == "DOUBLE" else "true" }}
-      {% endif %}
-      ELSE {{ is_lost("(x ->> '$')") }} END))
+  CASE
+    WHEN NOT json_valid({{ text }}) THEN true
+    WHEN json_type({{ text }}) NOT IN ('ARRAY', 'NULL') THEN true
+    ELSE list_bool_or(list_transform({{ text }}::JSON::JSON[], lambda member: {{ element_is_lost("member") }}))
   END
 {% endif %}
 LIMIT 1

@@ -2,7 +2,8 @@
 COPY (
   SELECT
   {% for column, type in columns.items() %}
-    {{ column | name }}{{ "::VARCHAR" if "HUGEINT" in type or type.startswith(("INTERVAL", "BIT", "BIGNUM", "TIME WITH")) }} AS value_{{ loop.index }},
+    {% set would_round = "HUGEINT" in type or type.startswith(("INTERVAL", "BIT", "BIGNUM", "TIME WITH")) %}
+    {{ column | name }}{{ "::VARCHAR" if would_round }} AS value_{{ loop.index }},
   {% endfor %}
   FROM {{ rows }}
 ) TO {{ path | text }} (FORMAT parquet, COMPRESSION zstd)

@@ -1,8 +1,9 @@
 """Brings rows from any driver into a scratch table: as text, in batches, and then typed."""
 
 import json
-from collections.abc import Mapping, Sequence
-from datetime import date, datetime, time
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any
 from uuid import UUID
@@ -13,11 +14,26 @@ import sqlalchemy as sa
 from sqlmine.engine import DuckEngine, Relation, Table
 
 BATCH_CELLS = 200_000
+_MOST_DECIMAL_DIGITS = 38
 
-# A column's possible types, best first: it takes the first that changes none of its values.
-EXACT_NUMBER = ["BIGINT", "HUGEINT", "DOUBLE"]
-JSON_VALUE = ["BIGINT[]", "DOUBLE[]", "BOOLEAN[]", "VARCHAR[]", "VARCHAR"]
-_BY_PYTHON_TYPE: dict[type, list[str]] = {
+
+@dataclass(frozen=True)
+class Arrival:
+    """How a column's text becomes values."""
+
+    types: Sequence[str]
+    """It takes the first that changes none of its values, or else the last."""
+    is_json: bool = False
+    """Whether quotes mark text. In a typed array, a number may be quoted to keep its digits."""
+    is_padded: bool = False
+
+
+# DECIMAL stands for the widest one, with as many places as the column needs.
+EXACT_NUMBER = ["BIGINT", "HUGEINT", "DOUBLE", "DECIMAL", "VARCHAR"]
+_JSON_LISTS = ["BIGINT[]", "HUGEINT[]", "DOUBLE[]", "BOOLEAN[]", "VARCHAR[]"]
+JSON_VALUE = Arrival([*_JSON_LISTS, "VARCHAR"], is_json=True)
+
+_BY_PYTHON_TYPE: dict[type, Sequence[str]] = {
     bool: ["BOOLEAN"],
     int: EXACT_NUMBER,
     float: ["DOUBLE"],
@@ -25,23 +41,37 @@ _BY_PYTHON_TYPE: dict[type, list[str]] = {
     date: ["DATE"],
     datetime: ["TIMESTAMP", "TIMESTAMPTZ"],
     time: ["TIME", "VARCHAR"],
+    timedelta: ["TIME", "VARCHAR"],  # MariaDB's TIME is also a length of time
     UUID: ["UUID"],
     bytes: ["BLOB"],
     memoryview: ["BLOB"],
-    list: JSON_VALUE,
+    list: JSON_VALUE.types,
 }
 # SQLite gives these as numbers or text, and lets a column hold anything.
-_BY_DECLARED_TYPE: dict[type, list[str]] = {
+_BY_DECLARED_TYPE: dict[type, Sequence[str]] = {
     sa.Boolean: ["BOOLEAN"],
     sa.Integer: ["BIGINT"],
     sa.Date: ["DATE", "TIMESTAMP"],
-    sa.DateTime: ["TIMESTAMP", "TIMESTAMPTZ"],
-    sa.JSON: JSON_VALUE[:-1],
+    sa.DateTime: ["TIMESTAMP", "TIMESTAMPTZ", "TIMESTAMP_NS"],
+    sa.Time: ["TIME"],
+    sa.JSON: _JSON_LISTS,
 }
 
 
-def fetch(engine: DuckEngine, result: sa.CursorResult[Any], declared: Mapping[str, Any]) -> Table:
-    """`declared` holds the SQLAlchemy types of those columns that have one."""
+def decimal(precision: int, scale: int) -> list[str]:
+    """The types for a declared decimal, which may still hold NaN or be wider than DuckDB's."""
+    if scale <= precision <= _MOST_DECIMAL_DIGITS:
+        return [f"DECIMAL({precision},{scale})", *EXACT_NUMBER]
+    return EXACT_NUMBER
+
+
+def fetch(
+    engine: DuckEngine,
+    result: sa.CursorResult[Any],
+    described: Sequence[Arrival | None],
+    declared: Sequence[object],
+) -> Table:
+    """For each column, `described` has what the cursor tells, and `declared` its table's type."""
     names = list(result.keys())
     texts = text_columns(len(names))
     empty = ", ".join(f"NULL::VARCHAR AS {column}" for column in texts)
@@ -57,8 +87,11 @@ def fetch(engine: DuckEngine, result: sa.CursorResult[Any], declared: Mapping[st
         engine.rows(f"INSERT INTO {staged} SELECT * FROM {frame}")
         engine.drop(frame)
         engine.progress(f"Reading: {(done := done + len(rows)):,} rows")
-    choices = [_choices(kinds, declared.get(n)) for n, kinds in zip(names, seen, strict=True)]
-    table = typed(engine, staged, names, choices)
+    arrivals = [
+        arrival or _inferred(kinds - {type(None)}, declaration)
+        for arrival, kinds, declaration in zip(described, seen, declared, strict=True)
+    ]
+    table = typed(engine, staged, names, arrivals)
     engine.drop(staged)
     return table
 
@@ -68,38 +101,64 @@ def text_columns(count: int) -> list[str]:
 
 
 def typed(
-    engine: DuckEngine, texts: Relation, names: Sequence[str], choices: Sequence[Sequence[str]]
+    engine: DuckEngine, texts: Relation, names: Sequence[str], arrivals: Iterable[Arrival]
 ) -> Table:
     """Store the `text_columns` of a relation under their names, each as its best type."""
-    columns = []
-    for text, name, kinds in zip(text_columns(len(names)), names, choices, strict=True):
-        fitting = (
-            kind
-            for kind in kinds[:-1]
-            if not engine.fetch("remote/misfit", texts=texts, text=text, type=kind)
-        )
-        columns.append((text, name, next(fitting, kinds[-1])))
+    columns = [
+        (text, name, _best_type(engine, texts, text, arrival), arrival)
+        for text, name, arrival in zip(text_columns(len(names)), names, arrivals, strict=True)
+    ]
     return engine.create("remote/fetched", texts=texts, columns=columns)
+
+
+def _best_type(engine: DuckEngine, texts: Relation, text: str, arrival: Arrival) -> str:
+    *preferred, last_resort = arrival.types
+    for kind in preferred:
+        if kind.removesuffix("[]") == "DECIMAL":
+            [(places,)] = engine.fetch("remote/places", texts=texts, text=text)
+            digits = f"{_MOST_DECIMAL_DIGITS},{min(places, _MOST_DECIMAL_DIGITS)}"
+            kind = kind.replace("DECIMAL", f"DECIMAL({digits})")
+        if not engine.fetch("remote/misfit", texts=texts, text=text, type=kind, arrival=arrival):
+            return kind
+    return last_resort
+
+
+def _inferred(seen: set[type], declared: object) -> Arrival:
+    """From the Python types of a column's values, and the type that its table declares."""
+    if seen == {int, float}:
+        found: Sequence[str] = EXACT_NUMBER
+    elif len(seen) == 1:
+        found = _BY_PYTHON_TYPE.get(next(iter(seen)), ["VARCHAR"])
+    elif not seen and isinstance(declared, sa.Numeric | sa.Float):
+        found = ["DOUBLE"]
+    else:
+        found = ["VARCHAR"]
+    is_empty_json = not seen and isinstance(declared, sa.JSON)
+    hints = [] if is_empty_json else _hints(declared)
+    return Arrival([*hints, *found], is_json=True)
+
+
+def _hints(declared: object) -> Sequence[str]:
+    is_mariadbs_boolean = getattr(declared, "display_width", None) == 1
+    if is_mariadbs_boolean:
+        return ["BOOLEAN"]
+    return next((v for kind, v in _BY_DECLARED_TYPE.items() if isinstance(declared, kind)), [])
 
 
 def _spelled(value: object) -> str | None:
     if value is None or type(value) is str:
         return value
     if isinstance(value, list | dict):
-        return json.dumps(value, default=_json_value, ensure_ascii=False)
-    return f"\\x{value.hex()}" if isinstance(value, bytes | memoryview) else str(value)
+        return json.dumps(value, default=_spelled, ensure_ascii=False)
+    if isinstance(value, bytes | memoryview):
+        return f"\\x{value.hex()}"
+    if isinstance(value, timedelta):
+        return _clock(value)
+    return f"{value:f}" if isinstance(value, Decimal) else str(value)
 
 
-def _json_value(value: object) -> object:
-    return float(value) if isinstance(value, Decimal) else _spelled(value)
-
-
-def _choices(seen: set[type], declared: object) -> list[str]:
-    kinds = seen - {type(None)}
-    if kinds == {int, float} or (not kinds and isinstance(declared, sa.Numeric | sa.Float)):
-        kinds = {float}
-    found = _BY_PYTHON_TYPE.get(kinds.pop(), ["VARCHAR"]) if len(kinds) == 1 else ["VARCHAR"]
-    hints = next((v for k, v in _BY_DECLARED_TYPE.items() if isinstance(declared, k)), [])
-    if isinstance(declared, sa.JSON) and seen <= {type(None)}:
-        return found
-    return [*hints, *found]
+def _clock(length: timedelta) -> str:
+    """As -838:59:59, where Python would count days."""
+    sign = "-" if length < timedelta() else ""
+    hours, rest = divmod(abs(length), timedelta(hours=1))
+    return f"{sign}{hours:02}{str(rest).removeprefix('0')}"

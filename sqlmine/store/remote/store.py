@@ -1,40 +1,20 @@
 """Tables and saved results in another database."""
 
-import re
+from dataclasses import replace
+from functools import cached_property
 from typing import Any, Literal, Self
-from uuid import uuid4
 
 import sqlalchemy as sa
 
 from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import only_reads
 from sqlmine.messages import Error, folded, quoted
-from sqlmine.store.base import (
-    FORMAT_VERSION,
-    ColumnChoice,
-    Contents,
-    Saved,
-    Store,
-    WriteMode,
-    is_query,
-)
-from sqlmine.store.remote import parts, statements
+from sqlmine.store.base import ColumnChoice, Contents, Saved, Store, WriteMode, is_query
+from sqlmine.store.remote import register, statements
+from sqlmine.store.remote.catalog import RemoteCatalog
 from sqlmine.store.remote.link import Link
+from sqlmine.store.remote.sessions import Session
 from sqlmine.store.remote.writing import Outgoing
-
-# Not every database has schemas, nor may every user make one, so our tables share a prefix.
-_PREFIX = "_sqlmine_"
-_FORMAT = sa.Table(f"{_PREFIX}format", sa.MetaData(), sa.Column("version", sa.Integer))
-_RESULTS = sa.Table(
-    f"{_PREFIX}results",
-    sa.MetaData(),
-    sa.Column("name", sa.String(255), primary_key=True),
-    sa.Column("kind", sa.Text, nullable=False),
-    sa.Column("details", sa.Text, nullable=False),
-)
-
-# Marks our public tables: as a comment, or where there are none, as a constraint's name.
-_COMMENT, _CONSTRAINT = "Made by sqlmine", "made_by_sqlmine"
 
 
 class RemoteStore(Store):
@@ -56,6 +36,10 @@ class RemoteStore(Store):
             engine.close()
             raise
 
+    @cached_property
+    def catalog(self) -> RemoteCatalog:
+        return RemoteCatalog(self._link)
+
     def close(self) -> None:
         self._link.close()
         super().close()
@@ -64,8 +48,9 @@ class RemoteStore(Store):
         return isinstance(source, str | sa.FromClause | sa.SelectBase)
 
     def table_names(self) -> list[str]:
-        with self._link.transaction() as connection:
-            return sorted(name for name in _names(connection) if not name.startswith(_PREFIX))
+        with self._link.transaction() as session:
+            names = session.names(session.schema)
+        return sorted(name for name in names if not name.startswith(register.PREFIX))
 
     def missing_table(self, name: str) -> Error:
         if file := self._link.missing_file:
@@ -73,160 +58,114 @@ class RemoteStore(Store):
         return super().missing_table(name)
 
     def read(self, source: Any, where: str | None, choose: ColumnChoice) -> Relation:
-        if isinstance(source, sa.SelectBase):
-            source = source.subquery("source")
-        elif isinstance(source, str) and is_query(source):
-            source = statements.verbatim(f"(\n{source.strip().rstrip(';')}\n) source")
-        elif isinstance(source, str):
-            source = self._resolve(source)
-        with self._link.transaction() as connection:
-            return statements.pull(self.engine, connection, source, where, choose)
+        with self._link.transaction() as session:
+            if (resolved := statements.resolve(session, source)) is not None:
+                return statements.pull(self.engine, session, resolved, where, choose)
+        raise self.missing_table(source)
 
     def part(self, saved: Saved, part: str) -> Relation:
-        with self._link.transaction() as connection:
-            return parts.read(self.engine, connection, saved.name, part)
+        with self._link.transaction() as session:
+            return register.read_part(self.engine, session, saved.name, part)
 
     def view(self, saved: Saved, suffix: str) -> Relation:
-        return self.part(saved, _view_part(suffix))
+        return self.part(saved, register.view_part(suffix))
 
     def run(self, sql: str) -> Relation | None:
-        # A SELECT may call a function that writes, but it is no reason to create a file.
-        is_idle = self._link.missing_file and is_query(sql) and only_reads(sql)
-        with self._link.transaction(writes=not (self._read_only or is_idle)) as connection:
-            return statements.run(self.engine, connection, sql)
-
-    def check_can_write(self, table: str, mode: WriteMode, source: object = None) -> None:
-        """Replacing a table that the source reads would lose the job's input."""
-        super().check_can_write(table, mode, source)
-        if mode == "replace" and self.can_read(source):
-            text = str(sa.select(source) if isinstance(source, sa.FromClause) else source)
-            query = text if is_query(text) else f"FROM {text}"
-            reads = rf"\b(from|join)\s+(\S+\.)?[\"`\[]?{re.escape(table)}(?![\w.])"
-            if re.search(reads, query, re.IGNORECASE):
-                super().check_can_write(table, mode, table)
+        is_select = statements.is_one_select(self.engine, sql)
+        needs_no_file = self._link.missing_file and is_query(sql) and only_reads(sql)
+        cannot_write = is_select and not self._link.session_type.selects_may_write
+        if self._read_only or needs_no_file or cannot_write:
+            with self._link.transaction() as session:
+                if self._read_only:
+                    statements.require_only_reads(session, sql)
+                return statements.run(self.engine, session, sql)
+        with self._link.transaction("run") as session:
+            rows = statements.run(self.engine, session, sql)
+            session.commit(None if is_select else "The SQL was run")
+        return rows
 
     def save(self, name: str, contents: Contents, source: object) -> Saved:
         """Macros are DuckDB's own, so they are left out."""
-        kept = Contents(contents.kind, contents.settings, contents.parts, contents.views)
-        return super().save(name, kept, source)
+        return super().save(name, replace(contents, macros={}), source)
 
-    def _resolve(self, name: str) -> sa.TableClause:
-        """A name as it stands, or else as schema.table."""
-        schema, _, rest = name.partition(".")
-        with self._link.transaction() as connection:
-            if found := _spelling(name, _names(connection)):
-                return sa.table(found)
-            schemas = sa.inspect(connection).get_schema_names()
-            if (home := _spelling(schema, schemas)) and (
-                found := _spelling(rest, _names(connection, home))
-            ):
-                return sa.table(found, schema=home)
-            if sa.inspect(connection).has_table(name):  # further along the search path
-                return sa.table(name)
-        raise self.missing_table(name)
+    def write(self, table: str, rows: Relation, mode: WriteMode) -> None:
+        """Whether the table exists is settled later, when it is this writer's turn."""
+        self.check_can_write(table, mode)
+        self._write(table, rows, mode)
 
     def _version(self) -> int | None:
-        with self._link.transaction() as connection:
-            if not sa.inspect(connection).has_table(_FORMAT.name):
-                return None
-            return int(connection.execute(_FORMAT.select()).scalar_one())
+        with self._link.transaction() as session:
+            return register.version(session)
 
     def _register(self) -> list[tuple[str, str, str]]:
-        with self._link.transaction() as connection:
-            return [(r.name, r.kind, r.details) for r in connection.execute(_RESULTS.select())]
+        with self._link.transaction() as session:
+            return register.entries(session)
 
     def _require_writable(self) -> None:
         if self._read_only:
             raise Error("The database is open read-only, so nothing can be stored in it.")
 
     def _owner(self, name: str) -> Literal["user", "sqlmine"] | None:
-        if folded(name).startswith(_PREFIX):
+        if folded(name).startswith(register.PREFIX):
             return "sqlmine"
-        with self._link.transaction() as connection:
-            if (found := _spelling(name, _names(connection))) is None:
+        with self._link.transaction() as session:
+            if (found := session.find(name)) is None:
                 return None
-            is_marked = _is_marked(connection, found)
+            is_marked = register.is_marked(session, found)
         # A table that the user renamed still has the mark.
         is_ours = is_marked and any(found in saved.public_names for saved in self.entries())
         return "sqlmine" if is_ours else "user"
 
     def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None:
-        with self._link.transaction(writes=True) as connection:
-            if not sa.inspect(connection).has_table(_FORMAT.name):
-                for table in (_FORMAT, _RESULTS, parts.PIECES):
-                    table.create(connection)
-                connection.execute(_FORMAT.insert().values(version=FORMAT_VERSION))
-            if old is not None:
-                _remove(connection, old)
+        with self._link.change(register.PREFIX) as change:
+            results = register.Edit(self.engine, change)
             if new is not None:
-                self._add(connection, *new)
+                saved, contents = new
+                results.remove(saved.name)
+                results.add(saved, contents)
+                change.commit(f"The result {quoted(saved.name)} was saved")
+            elif old is not None:
+                results.remove(old.name)
+                change.commit(f"The result {quoted(old.name)} was dropped")
 
-    def _add(self, connection: sa.Connection, saved: Saved, contents: Contents) -> None:
-        engine = self.engine
-        connection.execute(_RESULTS.insert().values(saved.to_row()))
-        for part, query in contents.parts.items():
-            parts.write(engine, connection, saved.name, part, query)
-        for suffix, query in contents.views(contents.parts).items():
-            view = engine.store(query, suffix)
-            # The public table has only the nearest types, so sqlmine keeps a copy to read.
-            parts.write(engine, connection, saved.name, _view_part(suffix), view)
-            rows, name = Outgoing(engine, connection, view), saved.public_name(suffix)
-            if connection.dialect.supports_comments:
-                rows.create(name, comment=_COMMENT)
-            else:
-                rows.create(name, sa.CheckConstraint("1 = 1", f"{_CONSTRAINT}_{uuid4().hex[:8]}"))
-            engine.drop(view)
+    def _write(self, table: str, rows: Relation, mode: WriteMode) -> None:
+        # Computed once, and before any lock: the rows are checked, and then sent.
+        rows = self.engine.store(rows, "outgoing")
+        if mode == "append" and self._owner(table):
+            with self._link.transaction("change") as session:
+                self._append(session, table, rows)
+            return
+        outgoing = Outgoing.to_new_table(self.engine, self._link.session_type.types, rows)
+        with self._link.change(table) as change:
+            session = change.session
+            if session.find(table) is not None:
+                if mode == "create":
+                    raise Error(f"{quoted(table)} already exists. Add --replace to overwrite it.")
+                if mode == "append":  # Another writer has made it meanwhile.
+                    self._append(session, table, rows)
+                    return
+                table = _ordinary_table(session, table)
+                change.drop(table)
+            outgoing.insert(session, change.create(outgoing.table(table)).name)
+            change.commit(_written(table))
 
-    def _write(self, table: str, query: Relation, mode: WriteMode) -> None:
-        if mode == "append":
-            self._check_fits(table, query)
-        with self._link.transaction(writes=True) as connection:
-            rows, inspector = Outgoing(self.engine, connection, query), sa.inspect(connection)
-            if mode != "create":
-                if (found := _spelling(table, inspector.get_table_names())) is None:
-                    raise Error(f"{quoted(table)} is not an ordinary table. Choose another name.")
-                table = found
-            if mode == "append":
-                columns = [column["name"] for column in inspector.get_columns(table)]
-                rows.insert(table, [_spelling(name, columns) or name for name in rows.types])
-                return
-            if mode == "replace":
-                _drop(connection, table)
-            rows.create(table)
-
-
-def _view_part(suffix: str) -> str:
-    return f"view of {suffix}"
-
-
-def _names(connection: sa.Connection, schema: str | None = None) -> list[str]:
-    inspector = sa.inspect(connection)
-    names = inspector.get_table_names(schema) + inspector.get_view_names(schema)
-    if connection.dialect.name == "postgresql":
-        names += inspector.get_materialized_view_names(schema)
-    return names
+    def _append(self, session: Session, table: str, rows: Relation) -> None:
+        table = _ordinary_table(session, table)
+        if not session.can_roll_back(table):
+            raise Error(
+                f"Cannot append: {quoted(table)} has no transactions, so a failure would leave "
+                f"some of the rows. First run: ALTER TABLE {session.quote(table)} ENGINE=InnoDB"
+            )
+        Outgoing.to_table(self.engine, session, rows, table).insert(session, table)
+        session.commit(_written(table))
 
 
-def _spelling(name: str, known: list[str]) -> str | None:
-    """The name as the database spells it."""
-    return name if name in known else next((n for n in known if folded(n) == folded(name)), None)
+def _ordinary_table(session: Session, name: str) -> str:
+    found = session.find(name)
+    if found is None or not session.is_ordinary_table(found):
+        raise Error(f"{quoted(name)} is not an ordinary table. Choose another name.")
+    return found
 
 
-def _is_marked(connection: sa.Connection, table: str) -> bool:
-    inspector = sa.inspect(connection)
-    if connection.dialect.supports_comments:
-        return inspector.get_table_comment(table)["text"] == _COMMENT
-    return any(_CONSTRAINT in str(each["name"]) for each in inspector.get_check_constraints(table))
-
-
-def _drop(connection: sa.Connection, table: str) -> None:
-    sa.Table(table, sa.MetaData()).drop(connection)
-
-
-def _remove(connection: sa.Connection, saved: Saved) -> None:
-    tables = sa.inspect(connection).get_table_names()
-    for name in saved.public_names:
-        if name in tables and _is_marked(connection, name):
-            _drop(connection, name)
-    for table in (parts.PIECES, _RESULTS):
-        connection.execute(table.delete().filter_by(name=saved.name))
+def _written(table: str) -> str:
+    return f"The table {quoted(table)} was written"

@@ -1,116 +1,130 @@
-"""Sends a DuckDB query's rows to an ordinary table of the other database."""
+"""Sends rows to an ordinary table of the other database, or refuses a value that would change."""
 
 from collections.abc import Iterator, Sequence
-from datetime import UTC
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
 import sqlalchemy as sa
-from sqlalchemy.dialects.postgresql import JSONB
 
 from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import translated_errors
-from sqlmine.messages import Error, quoted
-from sqlmine.store.remote import postgres
+from sqlmine.messages import Error, listed, note, quoted
+from sqlmine.store.remote import copying
+from sqlmine.store.remote.columns import ColumnTypes, Room, SqlType
 from sqlmine.store.remote.reading import BATCH_CELLS
+from sqlmine.store.remote.sessions import Session, spelling
 
-_WIDE_INTEGERS = ("UBIGINT", "HUGEINT", "UHUGEINT")
-_TYPES: dict[str, sa.types.TypeEngine[Any]] = {
-    "BOOLEAN": sa.Boolean(),
-    **dict.fromkeys(["TINYINT", "UTINYINT", "SMALLINT"], sa.SmallInteger()),
-    **dict.fromkeys(["USMALLINT", "INTEGER"], sa.Integer()),
-    **dict.fromkeys(["UINTEGER", "BIGINT"], sa.BigInteger()),
-    **dict.fromkeys(["FLOAT", "DOUBLE"], sa.Double()),
-    **dict.fromkeys(["TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS"], sa.DateTime()),
-    "TIMESTAMP WITH TIME ZONE": sa.DateTime(timezone=True),
-    "DATE": sa.Date(),
-    "TIME": sa.Time(),
-    "BLOB": sa.LargeBinary(),
-    "VARCHAR": sa.Text(),
-}
+_LONGEST_VALUE_SHOWN = 60
 
 
+@dataclass(frozen=True)
+class Route:
+    """The way of one column of ours into one of the other database."""
+
+    name: str
+    given: str
+    target: str
+    target_type: SqlType
+    room: Room
+
+
+@dataclass(frozen=True)
 class Outgoing:
-    """A query's rows, in the nearest types that the other database has."""
+    """Rows whose every value is known to survive the journey."""
 
-    def __init__(self, engine: DuckEngine, connection: sa.Connection, query: Relation) -> None:
-        self._engine, self._connection, self._query = engine, connection, query
-        self._dialect = connection.dialect.name
-        self._values: list[str] = []
-        self.types: dict[str, sa.types.TypeEngine[Any]] = {}
-        for name, kind in engine.columns(query).items():
-            value, self.types[name] = self._converted(name, kind)
-            self._values.append(value)
+    engine: DuckEngine
+    types: ColumnTypes
+    rows: Relation
+    routes: Sequence[Route]
 
-    def create(self, name: str, *constraints: sa.Constraint, comment: str | None = None) -> None:
-        """Make a table of these rows."""
-        limit = self._connection.dialect.max_identifier_length
-        for each in (name, *self.types):
-            if len(each.encode()) > limit:
-                raise Error(f"{quoted(each)} is too long: names here have up to {limit} bytes.")
-        columns = [sa.Column(column, kind) for column, kind in self.types.items()]
-        table = sa.Table(name, sa.MetaData(), *columns, *constraints, comment=comment)
-        table.create(self._connection)
-        self.insert(name, list(self.types))
+    @classmethod
+    def to_new_table(cls, engine: DuckEngine, types: ColumnTypes, rows: Relation) -> Self:
+        """Each column takes the nearest type that keeps all its values."""
+        routes = []
+        for name, given in engine.columns(rows).items():
+            options = types.options_for(given)
+            for option in options:
+                route = Route(name, given, name, option, types.room_in(option) or Room("VARCHAR"))
+                if (changed := _changed_value(engine, types, rows, route)) is None:
+                    break
+            else:
+                raise Error(
+                    f"This database cannot keep the value {changed} of the column {quoted(name)}. "
+                    "Make the column text, or leave that row out."
+                )
+            if option is not options[0] and isinstance(option, sa.Text):
+                note(f"{quoted(name)} is stored as text: this database would round its numbers.")
+            routes.append(route)
+        return cls(engine, types, rows, routes)
 
-    def insert(self, name: str, columns: Sequence[str]) -> None:
-        # JSON is already text, and must not be encoded again.
-        kinds = [None if isinstance(kind, sa.JSON) else kind for kind in self.types.values()]
-        table = sa.table(name, *map(sa.column, columns, kinds))
-        if postgres.can_copy(self._connection):
-            postgres.copy_in(self._connection, table, self._batches())
+    @classmethod
+    def to_table(cls, engine: DuckEngine, session: Session, rows: Relation, table: str) -> Self:
+        """Columns are matched by name."""
+        types, existing = session.types, session.column_types(table, session.schema)
+        incoming = engine.columns(rows)
+        if extra := [name for name in incoming if spelling(name, existing) is None]:
+            raise Error(f"The table {quoted(table)} has no column {listed(extra)}.")
+        routes = []
+        for name, given in incoming.items():
+            target = spelling(name, existing) or name
+            room = types.room_in(existing[target]) or types.room_in(types.options_for(given)[-1])
+            route = Route(name, given, target, existing[target], room or Room("VARCHAR"))
+            if (changed := _changed_value(engine, types, rows, route)) is not None:
+                raise Error(
+                    f"Cannot append: column {quoted(name)} of {quoted(table)} is "
+                    f"{_declaration(session, existing[target])}, "
+                    f"which would change the value {changed}."
+                )
+            routes.append(route)
+        return cls(engine, types, rows, routes)
+
+    def table(self, name: str, *constraints: sa.Constraint, comment: str | None = None) -> sa.Table:
+        """The definition of a table for these rows."""
+        columns = [sa.Column(route.target, route.target_type) for route in self.routes]
+        return sa.Table(name, sa.MetaData(), *columns, *constraints, comment=comment)
+
+    def insert(self, session: Session, table: str) -> None:
+        if copying.is_possible(session):
+            copying.copy_in(session, table, [each.target for each in self.routes], self._batches())
             return
+        # Numbered keys, since a column's name may be no name for a parameter.
+        columns = {f"value_{number}": route for number, route in enumerate(self.routes)}
+        definitions = [sa.Column(r.target, _bound_as(r), key=key) for key, r in columns.items()]
+        statement = sa.Table(table, sa.MetaData(), *definitions).insert()
         for rows in self._batches():
             records = [dict(zip(columns, row, strict=True)) for row in rows]
-            self._connection.execute(table.insert(), records)
+            session.connection.execute(statement, records)
 
     def _batches(self) -> Iterator[Sequence[Sequence[Any]]]:
-        zoned = [getattr(kind, "timezone", False) for kind in self.types.values()]
-        query = f"SELECT {', '.join(self._values)} FROM {self._query}"
-        self._engine.show_sql(query)
+        engine = self.engine
+        query = engine.render("remote/sent", rows=self.rows, routes=self.routes, types=self.types)
+        engine.show_sql(query)
         done = 0
         with translated_errors():
-            cursor = self._engine.connection.execute(query)
-            while rows := cursor.fetchmany(BATCH_CELLS // len(zoned)):
-                yield [_in_utc(row, zoned) for row in rows] if any(zoned) else rows
-                self._engine.progress(f"Writing: {(done := done + len(rows)):,} rows")
-
-    def _converted(self, name: str, kind: str) -> tuple[str, sa.types.TypeEngine[Any]]:
-        """What to select for a column, and the type that it takes."""
-        column, is_postgres = self._engine.name(name), self._dialect == "postgresql"
-        if _is_nested(kind):
-            element = kind.rpartition("[")[0]
-            if is_postgres and element and not _is_nested(element) and "ZONE" not in element:
-                simple = self._simple(element)
-                return f"{column}::{element if simple else 'VARCHAR'}[]", sa.ARRAY(
-                    simple or sa.Text
-                )
-            return f"to_json({column})::VARCHAR", JSONB() if is_postgres else sa.JSON()
-        if kind in _WIDE_INTEGERS and not self._engine.fetch(
-            "store/misfit", rows=self._query, column=name, given=kind, wanted="BIGINT"
-        ):
-            return column, sa.BigInteger()
-        if kind == "TIMESTAMP WITH TIME ZONE":
-            return f"timezone('UTC', {column})", _TYPES[kind]
-        if kind in ("FLOAT", "DOUBLE") and self._dialect not in ("postgresql", "sqlite"):
-            return f"CASE WHEN isfinite({column}) THEN {column} END", _TYPES[kind]
-        simple = self._simple(kind)
-        return (column, simple) if simple else (f"{column}::VARCHAR", sa.Text())
-
-    def _simple(self, kind: str) -> sa.types.TypeEngine[Any] | None:
-        if kind.startswith("DECIMAL"):
-            precision, scale = map(int, kind.removeprefix("DECIMAL").strip("()").split(","))
-            return sa.Numeric(precision, scale)
-        if kind == "UUID" and self._dialect == "postgresql":
-            return sa.Uuid()
-        # SQLite would round these to doubles, so there they are text.
-        if kind in _WIDE_INTEGERS and self._dialect != "sqlite":
-            return sa.Numeric(20 if kind == "UBIGINT" else 39, 0)
-        return _TYPES.get(kind)
+            cursor = engine.connection.execute(query)
+            while rows := cursor.fetchmany(BATCH_CELLS // len(self.routes)):
+                yield rows
+                engine.progress(f"Writing: {(done := done + len(rows)):,} rows")
 
 
-def _is_nested(kind: str) -> bool:
-    return kind.endswith("]") or kind.startswith(("STRUCT", "MAP", "JSON"))
+def _changed_value(
+    engine: DuckEngine, types: ColumnTypes, rows: Relation, route: Route
+) -> str | None:
+    """A value that would not arrive as it is, fit to be shown."""
+    found = engine.fetch("remote/changed", rows=rows, route=route, types=types)
+    if not found:
+        return None
+    [(value,)] = found
+    is_long = len(value) > _LONGEST_VALUE_SHOWN
+    return quoted(f"{value[:_LONGEST_VALUE_SHOWN]}…" if is_long else value)
 
 
-def _in_utc(row: Sequence[Any], zoned: Sequence[bool]) -> list[Any]:
-    return [v.replace(tzinfo=UTC) if z and v else v for v, z in zip(row, zoned, strict=True)]
+def _bound_as(route: Route) -> SqlType:
+    """Values are ready to send, and must not be encoded again. An array only needs its cast."""
+    return route.target_type if route.room.type == "LIST" else sa.types.NullType()
+
+
+def _declaration(session: Session, column: SqlType) -> str:
+    if isinstance(column, sa.types.NullType):
+        return "of an unknown type"
+    return column.compile(session.connection.dialect)

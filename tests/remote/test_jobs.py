@@ -1,7 +1,7 @@
+"""The commands work on every database."""
+
 import json
 import math
-import sys
-import traceback
 from datetime import date, datetime
 from decimal import Decimal
 
@@ -12,54 +12,10 @@ import sqlalchemy as sa
 import sqlmine
 from sqlmine.engine import Relation
 from sqlmine.store import Contents
-from tests.store.servers import PASSWORD, postgres_server
-
-BASKETS = ["abe", "ace", "bc", "abce", "acd"]
-MINING = {"basket": "basket", "item": "item", "min_support": 0.6, "min_confidence": 0.75}
-RULES = {("a", "c", 0.75), ("c", "a", 0.75), ("a", "e", 0.75), ("e", "a", 1.0)}
+from tests.remote.shop import MINING, RULES, brief, only
 
 
-@pytest.fixture(scope="module")
-def server():
-    with postgres_server() as url:
-        yield url
-
-
-@pytest.fixture(params=["sqlite", "postgresql"])
-def url(request, tmp_path):
-    if request.param == "sqlite":
-        return f"sqlite:///{tmp_path / 'shop.db'}"
-    with sqlmine.connect(url := request.getfixturevalue("server")) as db:
-        db.sql("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
-    return url
-
-
-@pytest.fixture
-def remote(url):
-    lines = ", ".join(f"({n}, '{i}', 'x')" for n, items in enumerate(BASKETS) for i in items)
-    with sqlmine.connect(url) as db:
-        db.sql(
-            "CREATE TABLE orders (basket INTEGER, item TEXT, remark TEXT);"
-            f"INSERT INTO orders VALUES {lines};"
-        )
-        yield db
-
-
-@pytest.fixture
-def engine(url, remote):
-    url = url.replace("postgresql:", "postgresql+psycopg:")
-    yield (engine := sa.create_engine(url, isolation_level="AUTOCOMMIT"))
-    engine.dispose()
-
-
-only_postgres = pytest.mark.parametrize("url", ["postgresql"], indirect=True)
-
-
-def brief(rules):
-    return {(*r["antecedent"], *r["consequent"], r["confidence"]) for r in rules}
-
-
-def test_saved_rules_serve_every_command(remote, url):
+def test_saved_rules_serve_every_command(remote, url, database):
     mined = remote.rules("ORDERS", save="shop", **MINING).rows()
     assert brief(mined) == RULES
     with sqlmine.connect(url, read_only=True) as db:
@@ -68,8 +24,8 @@ def test_saved_rules_serve_every_command(remote, url):
         assert [r["objects"] for r in db.list()] == ["shop_itemsets, shop_rules"]
         [row] = db.sql("SELECT antecedent, conviction FROM shop_rules WHERE confidence = 1")
         side = row["antecedent"]
-        assert (json.loads(side) if url.startswith("sqlite") else side) == ["e"]
-        assert row["conviction"] == math.inf
+        assert (side if database == "postgresql" else json.loads(side)) == ["e"]
+        assert row["conviction"] == (None if database == "mariadb" else math.inf)
         for change in (lambda: db.drop("shop"), lambda: db.sql("DELETE FROM orders")):
             with pytest.raises(sqlmine.Error, match=r"read-?only"):
                 change()
@@ -96,7 +52,7 @@ def test_only_the_wanted_columns_and_rows_are_read(remote):
     assert sorted(remote.store.engine.rows(f"FROM {table}")) == [(i,) for i in "aabcee"]
 
 
-def test_queries_tables_and_selects_are_sources(engine):
+def test_queries_tables_and_selects_are_sources(remote, engine):
     orders = sa.Table("orders", sa.MetaData(), autoload_with=engine)
     pool = engine.pool
     chosen = sa.select(orders).where(orders.c.item.in_(list("abce")))
@@ -130,7 +86,7 @@ def test_loaded_values_read_back(remote):
         SELECT * FROM (VALUES
           (1, '007', 0.1::DOUBLE, true, DATE '2024-02-29', TIMESTAMP '2024-01-01 10:00:00.5',
            ['007', 'a,"b\\'], [1, 2], '\\xFF'::BLOB),
-          (2, '', 'inf'::DOUBLE, false, NULL, NULL, [], [NULL], NULL),
+          (2, '', 1e300::DOUBLE, false, NULL, NULL, [], [NULL], NULL),
           (NULL, E'a\\r\\n"b', NULL, NULL, NULL, NULL, NULL, NULL, NULL)
         ) t(n, "Odd %s: name", x, flag, day, moment, words, numbers, bytes)"""
     remote.store.write("things", Relation.of(query), "create")
@@ -139,7 +95,7 @@ def test_loaded_values_read_back(remote):
     assert remote.store.engine.rows(f"FROM {back}") == 2 * duckdb.sql(query).fetchall()
 
 
-@only_postgres
+@only("postgresql")
 def test_postgres_types(remote):
     query = """SELECT 1.50::numeric(5,2) AS price, 12345678901234567890123::numeric AS code,
                ARRAY[1.5, 'Infinity']::float8[] AS xs, ARRAY['2024-01-01'::date] AS days,
@@ -180,13 +136,13 @@ def test_the_users_tables_are_safe(remote):
     assert remote.store.table_names() == ["orders", "shop_rules"]
     with pytest.raises(sqlmine.Error, match="--replace"):
         remote.load([["a"]], table="orders")
-    with pytest.raises(sqlmine.Error, match="the input of this job"):
+    with pytest.raises(sqlmine.Error, match="an input of this job"):
         remote.load("SELECT item FROM orders", table="orders", replace=True)
     with pytest.raises(sqlmine.Error, match="would change the value"):
         remote.store.write("orders", Relation.of("SELECT 1.5 AS basket"), "append")
 
 
-def test_a_failed_write_changes_nothing(engine):
+def test_a_failed_write_changes_nothing(remote, engine):
     failing = Relation.of("SELECT error('midway') AS n FROM range(3)")
     with sqlmine.connect(engine) as db:
         db.rules("orders", save="shop", **MINING)
@@ -248,7 +204,7 @@ def test_reading_creates_no_sqlite_file(cli, tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
-@only_postgres
+@only("postgresql")
 @pytest.mark.parametrize(
     ("failure", "message"),
     [
@@ -262,22 +218,3 @@ def test_a_read_that_fails_midway_is_an_error(remote, failure, message):
     with pytest.raises(sqlmine.Error, match=message):
         remote.rules(source, **MINING)
     assert brief(remote.rules("orders", **MINING)) == RULES
-
-
-@pytest.mark.parametrize(
-    ("old", "new", "message"),
-    [
-        (PASSWORD, "not-sesame", "authentication failed"),
-        (PASSWORD, "a@sesame", "%40"),
-        ("@127.0.0.1:", "", "not of the form"),
-        ("postgresql", "nonesuch", "no dialect"),
-        ("postgresql", "postgresql+pg8000", "pip install pg8000"),
-    ],
-)
-def test_a_failure_to_connect_hides_the_password(server, monkeypatch, old, new, message):
-    monkeypatch.setitem(sys.modules, "pg8000", None)
-    target = server.replace(old, new)
-    with pytest.raises(sqlmine.Error, match=message) as caught:
-        sqlmine.connect(target)
-    assert "sesame" not in "".join(traceback.format_exception(caught.value))
-    assert caught.value.__context__ is None
