@@ -10,15 +10,17 @@ from sqlmine.messages import without_passwords
 
 _QUERY = re.compile(r"(\s|\(|--.*\n|/\*.*?\*/)*(select|with|from|values)[\s(*]", re.IGNORECASE)
 
-# A secret's name, and then its value: in a connection string, a URL's query or an argument.
-_SECRET = re.compile(
-    r"""(?P<name>
-          (?:password|passwd|pwd|secret|token|signature|credential|\bsig|account_?key|access_key)
-          \w* \s* (?::=|=>|=) \s*
-        )
-        (?: ''(?:[^']|'''')+'' | '(?:[^']|'')*'(?![^\s,;)]) | "[^"]*" | \{[^}]*\} | [^\s&;']+ )""",
-    re.IGNORECASE | re.VERBOSE,
+# A secret's name and then its value: in a connection string, a URL, an argument or a struct.
+_SECRET_NAME = r"(?:password|passwd|pwd|secret|token|signature|\bsig|(?:account|access|api)_?key)"
+_SECRET_VALUES = (
+    r"''(?:[^']|'''')+''",  # quoted inside an SQL text
+    r"'(?:[^']|'')*'(?!\w)",
+    r'"[^"]*"',
+    r"\{[^}]*\}",
+    r"[^\s&;']+",
 )
+_IS = r"""(?:\s*(?::=|=>|=)|['"]\s*:)\s*"""
+_SECRET = re.compile(f"({_SECRET_NAME}{_IS})({'|'.join(_SECRET_VALUES)})", re.IGNORECASE)
 
 
 def is_query(source: str) -> bool:
@@ -27,7 +29,7 @@ def is_query(source: str) -> bool:
 
 def without_secrets(text: str) -> str:
     """SQL, a path or a URL, with *** for each password, token or key."""
-    return without_passwords(_SECRET.sub(r"\g<name>***", text))
+    return without_passwords(_SECRET.sub(r"\1***", text))
 
 
 @dataclass(frozen=True)
