@@ -138,7 +138,10 @@ class SparkEngine(Engine):
         with suppress(OSError):  # too long for a path, as a query may be
             if "/" in source and Path(source).is_dir():
                 return True
-        return re.match(r"\w+://|.*(\.parquet|(?<!\*)/)$", source, re.IGNORECASE) is not None
+        is_url = re.match(r"\w+://", source) is not None
+        ends_in_comment = source.endswith("*/")
+        is_named_so = source.lower().endswith((".parquet", "/")) and "\n" not in source
+        return is_url or (is_named_so and not ends_in_comment)
 
     def frame(self, statement: str) -> DataFrame:
         """A query's rows, not yet computed. Any other statement runs at once."""
@@ -161,8 +164,8 @@ class SparkEngine(Engine):
         with spark_errors():
             if not isinstance(data, DataFrame):
                 table = _as_arrow(data)
-                # A Connect client does not read the types of a table that has no rows.
-                schema = None if len(table) else from_arrow_schema(table.schema)
+                # Else a time with no zone is put in Spark's, where it may not exist.
+                schema = from_arrow_schema(table.schema, prefer_timestamp_ntz=True)
                 data = self.session.createDataFrame(table, schema)
             # Dropping a view uncaches its plan, which therefore must not be the caller's own.
             data.where(f"{self.text(name)} IS NOT NULL").createTempView(name)
@@ -212,13 +215,10 @@ class SparkEngine(Engine):
         with spark_errors():
             frame = self.frame(rows.query)
             schema = frame.schema
-            # Columns go by position, as names may repeat. Times are those that Spark would show.
-            values = [
-                f"c{place}" + ("::TIMESTAMP_NTZ" * isinstance(field.dataType, types.TimestampType))
-                for place, field in enumerate(schema)
-            ]
-            frame = frame.toDF(*(f"c{place}" for place in range(len(schema)))).selectExpr(*values)
-            table = frame.limit(MOST_ROWS_FETCHED + 1).toArrow()
+            # Columns go by position, as names may repeat.
+            places = [f"c{place}" for place in range(len(schema))]
+            values = map(_as_shown, places, schema)
+            table = frame.toDF(*places).selectExpr(*values).limit(MOST_ROWS_FETCHED + 1).toArrow()
         if table.num_rows > MOST_ROWS_FETCHED:
             raise Error(
                 f"At most {MOST_ROWS_FETCHED:,} rows are fetched from Spark, and this has more. "
@@ -248,8 +248,15 @@ class SparkEngine(Engine):
             rows = self._checkpoints.pop(name, None)
             self.session.catalog.dropTempView(name)
             # A Connect server frees a checkpoint once the client lets go of it.
-            if in_jvm := rows and vars(rows).get("_jdf"):
+            in_jvm = None if rows is None else vars(rows).get("_jdf")
+            if in_jvm is not None:
                 in_jvm.logicalPlan().rdd().unpersist(False)
+
+
+def _as_shown(column: str, field: types.StructField) -> str:
+    """A time with a zone is fetched as the session's clock shows it."""
+    has_zone = isinstance(field.dataType, types.TimestampType)
+    return f"{column}::TIMESTAMP_NTZ" if has_zone else column
 
 
 def _duckdb_type(kind: types.DataType) -> str:
@@ -265,10 +272,17 @@ def _as_arrow(data: object) -> pyarrow.Table:
     with closing(DuckEngine.open()) as embedded, translated_errors():
         is_relation = isinstance(data, duckdb.DuckDBPyRelation)
         rows: Any = data if is_relation else embedded.bind(embedded.register(data))
-        values = []
-        for name, kind in zip(map(embedded.name, rows.columns), map(str, rows.types), strict=True):
-            wanted = kind
-            for lacking, stand_in in _STAND_INS.items():
-                wanted = re.sub(lacking, stand_in, wanted, flags=re.DOTALL)
-            values.append(name if wanted == kind else f"{name}::{wanted} AS {name}")
+        values = [
+            _as_spark_holds(rows, embedded.name(name), str(kind))
+            for name, kind in zip(rows.columns, rows.types, strict=True)
+        ]
         return rows.project(", ".join(values)).to_arrow_table()
+
+
+def _as_spark_holds(rows: duckdb.DuckDBPyRelation, column: str, kind: str) -> str:
+    wanted = kind
+    for lacking, stand_in in _STAND_INS.items():
+        wanted = re.sub(lacking, stand_in, wanted, flags=re.DOTALL)
+    if kind == "TIMESTAMP_NS" and len(rows.filter(f"epoch_ns({column}) % 1000 <> 0")):
+        raise Error(f"Spark cannot keep the nanoseconds in column {column}. Round them first.")
+    return column if wanted == kind else f"{column}::{wanted} AS {column}"

@@ -65,6 +65,10 @@ class Catalog:
         """
         return [Found(folded(name[-1]))]
 
+    def planned(self, query: str) -> list[Found]:
+        """All that a whole query reads, where the engine's planner tells more than its text."""
+        return []
+
     def macros(self) -> Mapping[str, Sequence[Macro]]:
         """The user's own functions, by lower-case name."""
         return {}
@@ -118,7 +122,7 @@ class Input:
 
     def reads_table(self, table: Found) -> bool:
         reads = self._trace()
-        if table.identity in reads.tables:
+        if table.identity in reads.tables or not set(table.files).isdisjoint(reads.files):
             return True
         _require_certain(reads, "table")
         return False
@@ -129,7 +133,7 @@ class Input:
             if isinstance(self.source, str):
                 tracer.follow_typed(self.source)
             elif query := self.catalog.as_query(self.source):
-                tracer.follow_sql(query)
+                tracer.follow_typed(query)
         return tracer.reads
 
 
@@ -147,12 +151,14 @@ class _Tracer:
 
     def follow_typed(self, text: str) -> None:
         """What a user typed: a table's name, statements, or a condition."""
-        found = [] if is_query(text) else self._catalog.look_up_typed(text)
-        self._follow_found(found)
-        if not found:
-            self.follow_sql(text)
+        if is_query(text):
+            self._follow_found(self._catalog.planned(text))
+        elif found := self._catalog.look_up_typed(text):
+            self._follow_found(found)
+            return
+        self._follow_sql(text)
 
-    def follow_sql(self, sql: str, home: Name = ()) -> None:
+    def _follow_sql(self, sql: str, home: Name = ()) -> None:
         from sqlmine.store import mentions  # sqlglot is slow to import
 
         self._follow(mentions.in_sql(sql, self._catalog.dialect), home)
@@ -182,7 +188,7 @@ class _Tracer:
                 self.reads.tables.add(each.identity)
                 self.reads.files += each.files
                 if each.definition is not None:
-                    self.follow_sql(each.definition, each.home)
+                    self._follow_sql(each.definition, each.home)
 
     def _follow_call(self, call: "Call", home: Name) -> None:
         if macros := self._macros.get(call.name):
@@ -190,7 +196,7 @@ class _Tracer:
                 self._follow(call.expanded(macro.parameters, macro.body), home)
         elif call.gives_rows and call.name in _TAKE_SQL:
             for text in self._first_argument(call):
-                self.follow_sql(text if is_query(text) else f"SELECT * FROM {text}", home)
+                self._follow_sql(text if is_query(text) else f"SELECT * FROM {text}", home)
                 self._follow_name((text,), home)
         elif call.gives_rows and _READS_FILES.search(call.name):
             format = _FILE_FORMAT.search(call.name)

@@ -9,29 +9,34 @@ import json
 import os
 import re
 from collections.abc import Collection, Mapping
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
 from sqlmine.engine import Relation
 from sqlmine.engine.spark import DataFrame, SparkEngine, spark_errors
-from sqlmine.messages import Error, folded, listed, note, quoted
-from sqlmine.store.base import (
-    FORMAT_VERSION,
-    ColumnChoice,
-    Contents,
-    Saved,
-    Store,
-    WriteMode,
-    is_query,
-    narrowed,
-)
+from sqlmine.messages import Error, listed, note, quoted
+from sqlmine.signals import committing
+from sqlmine.store import spark_writing
+from sqlmine.store.base import ColumnChoice, Store, WriteMode, narrowed, outcome_of_replacing
+from sqlmine.store.formats import FORMAT_VERSION
+from sqlmine.store.origin import is_query
+from sqlmine.store.saved import Contents, Saved
+from sqlmine.store.spark_catalog import SparkCatalog
+from sqlmine.store.spark_writing import attempt
 
 _SCHEMA = "_sqlmine"
 # Marks our views. A user who replaces one removes the mark, and then owns it.
 _MARK = "Made by sqlmine"
-_WHOLE = {"TINYINT", "SMALLINT", "INTEGER", "BIGINT"}
+
+_CHANGES_ROWS = re.compile(r"\b(insert|update|delete|merge)\b", re.IGNORECASE)
+_ONLY_TELLS = re.compile(r"(show|describe|desc|explain)\b", re.IGNORECASE)
+_ONLY_FOR_SESSION = re.compile(
+    r"(use|set|reset|declare|cache|uncache|refresh|create\s+(or\s+replace\s+)?temp(orary)?)\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -44,13 +49,15 @@ class _Objects:
     """Each public view's query."""
 
 
+_NOTHING = _Objects({}, {})
+
+
 class SparkStore(Store):
     engine: SparkEngine
 
     def __init__(self, engine: SparkEngine, *, read_only: bool) -> None:
         super().__init__(engine)
         self._read_only = read_only
-        self._catalog = engine.session.catalog
         self._objects: dict[str, _Objects] = {}
         """By result, as the register was last read."""
 
@@ -62,6 +69,10 @@ class SparkStore(Store):
             raise Error(f"Cannot connect to a {type(target).__name__}. Pass its SparkSession.")
         return cls(SparkEngine(target), read_only=read_only)
 
+    @cached_property
+    def catalog(self) -> SparkCatalog:
+        return SparkCatalog(self.engine)
+
     def table_names(self) -> list[str]:
         tables = self.engine.rows("SHOW TABLES")
         return [name for _, name, _ in tables if not name.startswith(_SCHEMA)]
@@ -70,21 +81,7 @@ class SparkStore(Store):
         return isinstance(source, str | os.PathLike | DataFrame)
 
     def read(self, source: Any, where: str | None, choose: ColumnChoice) -> Relation:
-        engine = self.engine
-        if isinstance(source, DataFrame):
-            return narrowed(engine, engine.register(source), where, choose)
-        text = os.fspath(source)
-        if is_query(text):
-            relation = Relation.of(text.strip().rstrip(";"))
-        elif engine.reads_path(text):
-            path = text if "://" in text else str(Path(text).expanduser().absolute())
-            with spark_errors():
-                relation = engine.register(engine.session.read.parquet(path, mergeSchema=True))
-        elif self._owner(text):
-            relation = Relation.named(self._qualified(text))
-        else:
-            raise self.missing_table(text)
-        return narrowed(engine, relation, where, choose)
+        return narrowed(self.engine, self._rows_of(source), where, choose)
 
     def part(self, saved: Saved, part: str) -> Relation:
         return Relation.named(self._objects[saved.name].tables[part])
@@ -97,11 +94,12 @@ class SparkStore(Store):
                 return rows
             except Error:
                 # WITH and FROM may also lead up to a statement that writes.
-                if not re.search(r"\b(insert|update|delete|merge)\b", statement, re.IGNORECASE):
+                if not _CHANGES_ROWS.search(statement):
                     raise
-        if not re.match(r"(show|describe|desc|explain)\b", statement, re.IGNORECASE):
+        if not _ONLY_TELLS.match(statement):
             self._require_writable()
-        with spark_errors():
+        stores = not (_ONLY_TELLS.match(statement) or _ONLY_FOR_SESSION.match(statement))
+        with committing("The statement was run") if stores else nullcontext(), spark_errors():
             answer = engine.frame(statement)
             if not answer.columns:
                 return None
@@ -121,17 +119,25 @@ class SparkStore(Store):
             note(f"Saved without {macros}: SQL macros exist only in DuckDB.")
         return super().save(name, replace(contents, macros={}), source)
 
-    def _qualified(self, name: str) -> str:
-        return self.engine.name(*name.split("."))
-
-    def _described(self, name: str) -> Any:
-        with spark_errors():
-            table = self._qualified(name)
-            return self._catalog.getTable(table) if self._catalog.tableExists(table) else None
+    def _rows_of(self, source: Any) -> Relation:
+        engine = self.engine
+        if not isinstance(source, DataFrame):
+            text = os.fspath(source)
+            if is_query(text):
+                return Relation.of(text.strip().rstrip(";"))
+            if not engine.reads_path(text):
+                if not self._owner(text):
+                    raise self.missing_table(text)
+                return Relation.named(engine.name(*text.split(".")))
+            path = text if "://" in text else str(Path(text).expanduser().absolute())
+            with spark_errors():
+                source = engine.session.read.parquet(path, mergeSchema=True)
+        self.note_input(source)
+        return engine.register(source)
 
     def _owner(self, name: str) -> Literal["user", "sqlmine"] | None:
-        # Spark refuses even to look up a name that it would not allow for a table.
-        if not re.fullmatch(r"[^./]+(\.[^./]+){0,2}", name) or not (table := self._described(name)):
+        table = self.catalog.described(tuple(name.split(".")))
+        if table is None:
             return None
         is_ours = table.description == _MARK or table.namespace == [_SCHEMA]
         return "sqlmine" if is_ours else "user"
@@ -142,7 +148,7 @@ class SparkStore(Store):
 
     def _private_names(self) -> list[str]:
         with spark_errors():
-            if not self._catalog.databaseExists(_SCHEMA):
+            if not self.engine.session.catalog.databaseExists(_SCHEMA):
                 return []
         tables = self.engine.rows(f"SHOW TABLES IN {_SCHEMA}")
         return [name for _, name, is_temporary in tables if not is_temporary]
@@ -157,7 +163,7 @@ class SparkStore(Store):
     def _entry_prefix(self) -> str:
         """Results belong to the current schema, where their views are."""
         with spark_errors():
-            schema = self._catalog.currentDatabase().lower()
+            schema = self.engine.session.catalog.currentDatabase().lower()
         return f"entry_{hashlib.sha256(schema.encode()).hexdigest()[:12]}_"
 
     def _register(self) -> list[tuple[str, str, str]]:
@@ -169,51 +175,58 @@ class SparkStore(Store):
         return [(name, kind, details) for name, kind, details, _ in rows]
 
     def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None:
-        engine = self.engine
-        earlier = self._objects[old.name] if old else _Objects({}, {})
-        if new is not None:
-            current = self._add(*new, earlier, replaces=old is not None)
-        elif old is not None:
-            engine.rows(f"DROP VIEW {self._entry(old)}")
-            current = _Objects({}, {})
-        for view in earlier.views.keys() - current.views.keys():
-            if self._owner(view) == "sqlmine":
-                engine.rows(f"DROP VIEW {engine.name(view)}")
-        for table in earlier.tables.values():
-            engine.rows(f"DROP TABLE IF EXISTS {table}")
+        earlier = self._objects[old.name] if old else _NOTHING
+        with ExitStack() as undo:
+            current = self._write_parts(*new, undo) if new else _NOTHING
+            with committing(outcome_of_replacing(old, new)):
+                if new is not None:
+                    self._switch_views(earlier, current, undo)
+                    self._write_entry(new[0], current, is_new=old is None)
+                elif old is not None:
+                    self.engine.rows(f"DROP VIEW {self._entry(old)}")
+                undo.pop_all()
+                self._remove(earlier, but=current)
 
     def _entry(self, saved: Saved) -> str:
         return f"{_SCHEMA}.{self._entry_prefix()}{saved.name.lower()}"
 
-    def _add(
-        self, saved: Saved, contents: Contents, earlier: _Objects, *, replaces: bool
-    ) -> _Objects:
-        engine = self.engine
-        if self._version() is None:
+    def _write_parts(self, saved: Saved, contents: Contents, undo: ExitStack) -> _Objects:
+        engine, version = self.engine, self._version()
+        if version is None:
             engine.rows(f"CREATE SCHEMA IF NOT EXISTS {_SCHEMA}")
-            engine.rows(
-                f"CREATE VIEW IF NOT EXISTS {_SCHEMA}.format (version) AS VALUES ({FORMAT_VERSION})"
-            )
+        elif version < FORMAT_VERSION:
+            undo.callback(attempt, engine, _marking_format(version))
+        if version != FORMAT_VERSION:
+            engine.rows(_marking_format(FORMAT_VERSION))
         edition = os.urandom(4).hex()
         tables = {part: f"{_SCHEMA}.{saved.part_name(part)}_{edition}" for part in contents.parts}
+        for part, rows in contents.parts.items():
+            undo.callback(attempt, engine, f"DROP TABLE IF EXISTS {tables[part]}")
+            engine.rows(f"CREATE TABLE {tables[part]} AS\n{rows.query}")
         queries = contents.views({part: Relation.named(table) for part, table in tables.items()})
         views = {saved.public_name(suffix).lower(): rows.query for suffix, rows in queries.items()}
-        objects = _Objects(tables, views)
-        row = ", ".join(map(engine.text, [*saved.to_row(), json.dumps(vars(objects))]))
-        with ExitStack() as undo:
-            for part, rows in contents.parts.items():
-                undo.callback(self._attempt, f"DROP TABLE IF EXISTS {tables[part]}")
-                engine.rows(f"CREATE TABLE {tables[part]} AS\n{rows.query}")
-            for view in views:
-                undo.callback(self._attempt, self._defining(view, earlier.views))
-                engine.rows(self._defining(view, views))
-            engine.rows(
-                f"{'ALTER' if replaces else 'CREATE'} VIEW {self._entry(saved)} AS "
-                f"SELECT * FROM VALUES ({row}) AS entry (name, kind, details, objects)"
-            )
-            undo.pop_all()
+        return _Objects(tables, views)
+
+    def _switch_views(self, earlier: _Objects, current: _Objects, undo: ExitStack) -> None:
+        for view in current.views:
+            undo.callback(attempt, self.engine, self._defining(view, earlier.views))
+            self.engine.rows(self._defining(view, current.views))
+
+    def _write_entry(self, saved: Saved, objects: _Objects, *, is_new: bool) -> None:
+        row = ", ".join(map(self.engine.text, [*saved.to_row(), json.dumps(vars(objects))]))
+        self.engine.rows(
+            f"{'CREATE' if is_new else 'ALTER'} VIEW {self._entry(saved)} AS "
+            f"SELECT * FROM VALUES ({row}) AS entry (name, kind, details, objects)"
+        )
         self._objects[saved.name] = objects
-        return objects
+
+    def _remove(self, earlier: _Objects, *, but: _Objects) -> None:
+        engine = self.engine
+        for view in earlier.views.keys() - but.views.keys():
+            if self._owner(view) == "sqlmine":
+                attempt(engine, f"DROP VIEW {engine.name(view)}")
+        for table in earlier.tables.values():
+            attempt(engine, f"DROP TABLE IF EXISTS {table}")
 
     def _defining(self, view: str, queries: Mapping[str, str]) -> str:
         """The statement that gives a view its query, or removes it if it has none."""
@@ -222,48 +235,15 @@ class SparkStore(Store):
             return f"DROP VIEW IF EXISTS {name}"
         return f"CREATE OR REPLACE VIEW {name} COMMENT '{_MARK}' AS\n{queries[view]}"
 
-    def _attempt(self, statement: str) -> None:
-        """Clean up, without hiding the error that made it necessary."""
-        with suppress(Error):
-            self.engine.rows(statement)
-
     def _write(self, table: str, rows: Relation, mode: WriteMode) -> None:
-        engine, name = self.engine, self._qualified(table)
-        if mode != "create" and self._described(table).tableType not in ("MANAGED", "EXTERNAL"):
+        existing = None if mode == "create" else self.catalog.described(tuple(table.split(".")))
+        if existing is not None and existing.tableType not in ("MANAGED", "EXTERNAL"):
             raise Error(f"{quoted(table)} is not an ordinary table. Choose another name.")
-        if mode == "create":
-            engine.rows(f"CREATE TABLE {name} AS\n{rows.query}")
-        elif mode == "append":
-            self._check_fits(table, rows)
-            engine.rows(f"INSERT INTO {name} BY NAME\n{rows.query}")
-        else:
-            self._swap(table, rows)
+        spark_writing.write(self.engine, table, rows, mode)
 
-    def _swap(self, table: str, rows: Relation) -> None:
-        """The earlier table is dropped only once the new one is whole, and has its name."""
-        engine, name, edition = self.engine, self._qualified(table), os.urandom(4).hex()
-        draft, former = (self._qualified(f"{table}_{role}_{edition}") for role in ("new", "old"))
-        with ExitStack() as undo:
-            undo.callback(self._attempt, f"DROP TABLE IF EXISTS {draft}")
-            engine.rows(f"CREATE TABLE {draft} AS\n{rows.query}")
-            undo.callback(self._attempt, f"ALTER TABLE {former} RENAME TO {name}")
-            engine.rows(f"ALTER TABLE {name} RENAME TO {former}")
-            engine.rows(f"ALTER TABLE {draft} RENAME TO {name}")
-            undo.pop_all()
-        engine.rows(f"DROP TABLE {former}")
 
-    def _check_fits(self, table: str, rows: Relation) -> None:
-        """Appending casts silently: 1.5 would become 1. Only a whole number too large is caught."""
-        columns = self.engine.columns(Relation.named(self._qualified(table)))
-        existing = {folded(name): kind for name, kind in columns.items()}
-        for name, given in self.engine.columns(rows).items():
-            if (wanted := existing.get(folded(name))) is None:
-                raise Error(f"The table {quoted(table)} has no column {quoted(name)}.")
-            if given != wanted and not {given, wanted} <= _WHOLE:
-                raise Error(
-                    f"Cannot append: column {quoted(name)} of {quoted(table)} is {wanted}, "
-                    f"but the new rows hold {given}. Cast them in a query."
-                )
+def _marking_format(version: int) -> str:
+    return f"CREATE OR REPLACE VIEW {_SCHEMA}.format (version) AS VALUES ({version})"
 
 
 def _require_plain(name: str, pattern: str) -> None:
