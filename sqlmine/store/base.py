@@ -4,10 +4,13 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from functools import cached_property
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
-from sqlmine.engine import Engine, Relation
+from duckdb import DuckDBPyRelation
+
+from sqlmine.engine import DuckEngine, Engine, Relation
 from sqlmine.messages import Error, folded, listed, quoted, suggestion
+from sqlmine.store.duck_catalog import RelationCatalog
 from sqlmine.store.formats import FORMAT_VERSION
 from sqlmine.store.inputs import Catalog, Input
 from sqlmine.store.origin import Origin, is_query
@@ -129,7 +132,13 @@ class Store(ABC):
         return isinstance(source, str)
 
     def _as_inputs(self, *sources: object) -> list[Input]:
-        return [Input(self.engine, self.catalog, each) for each in sources if each is not None]
+        return [self._as_input(source) for source in sources if source is not None]
+
+    def _as_input(self, source: object) -> Input:
+        if isinstance(source, DuckDBPyRelation):
+            embedded = cast(DuckEngine, self.engine.embedded)
+            return Input(embedded, RelationCatalog(embedded, source), source)
+        return Input(self.engine, self.catalog, source)
 
     def _noted(self) -> list[Input]:
         return [each for each in self.engine.inputs if isinstance(each, Input)]

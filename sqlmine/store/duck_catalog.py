@@ -1,9 +1,10 @@
 """What the names in DuckDB's SQL stand for."""
 
 from collections import defaultdict
+from collections.abc import Hashable
 from contextlib import suppress
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import duckdb
 
@@ -50,7 +51,8 @@ class DuckCatalog(Catalog):
 
     def look_up(self, name: Name, home: Name) -> list[Found]:
         qualifiers, table = name[:-1], name[-1]
-        entries = [_Entry(*row) for row in self._engine.fetch("store/named", name=table)]
+        named = self._engine.query("store/named", name=table)
+        entries = [_Entry(*row) for row in self._rows(named)]
         if qualifiers:
             meant = [entry for entry in entries if entry.is_in(qualifiers)]
         else:
@@ -63,33 +65,53 @@ class DuckCatalog(Catalog):
 
     def macros(self) -> dict[str, list[Macro]]:
         macros = defaultdict(list)
-        for name, parameters, body in self._engine.rows(
-            "SELECT lower(function_name), parameters, macro_definition FROM duckdb_functions() "
-            "WHERE NOT internal AND macro_definition IS NOT NULL"
-        ):
+        for name, parameters, body in self._rows(self._engine.query("store/macros")):
             macros[name].append(Macro(parameters, body))
         return dict(macros)
 
     def constant(self, expression: str) -> object:
-        # Bound first, and computed under TRY: neither aborts a caller's transaction.
-        value = Relation.of(f"SELECT TRY({expression})")
         with suppress(Error):
-            self._engine.columns(value)
-            return self._engine.value(value.query)
+            return self._rows(Relation.of(f"SELECT TRY({expression})"))[0][0]
         return None
 
     def folders(self) -> list[Path]:
-        folders = self._engine.value("SELECT current_setting('file_search_path')")
+        folders = str(self.constant("current_setting('file_search_path')") or "")
         return [Path(folder) for folder in folders.split(",") if folder]
 
-    def as_query(self, source: object) -> str | None:
-        if not isinstance(source, duckdb.DuckDBPyRelation):
-            return None
-        with translated_errors():
-            return source.sql_query()
+    def _rows(self, query: Relation) -> list[tuple[Any, ...]]:
+        self._engine.columns(query)  # an error in binding does not abort a caller's transaction
+        return self._engine.rows(query.query)
+
+    def _memory(self) -> Hashable:
+        """Two connections may share a file, but each has its own memory."""
+        return self._engine.connection
 
     def _found(self, entry: _Entry, table: str) -> Found:
-        # Two connections may share a file, but each has its own memory.
-        database = entry.file or (id(self._engine.connection), entry.database)
+        database = entry.file or (self._memory(), entry.database)
         identity = (database, entry.schema.lower(), table.lower())
         return Found(identity, entry.definition, home=(entry.database, entry.schema))
+
+
+class RelationCatalog(DuckCatalog):
+    """The names of a DuckDB relation's own connection, which need not be the engine's."""
+
+    def __init__(self, engine: DuckEngine, relation: duckdb.DuckDBPyRelation) -> None:
+        super().__init__(engine)
+        self._relation = relation
+
+    def as_query(self, source: object) -> str | None:
+        with translated_errors():
+            return self._relation.sql_query()
+
+    def _rows(self, query: Relation) -> list[tuple[Any, ...]]:
+        # A relation does not give its connection away, but it does run a subquery there.
+        with translated_errors():
+            one_row = self._relation.limit(0).aggregate("count(*)")
+            [(rows,)] = one_row.project(f"(SELECT list(row(*COLUMNS(*))) FROM {query})").fetchall()
+        return rows or []
+
+    def _memory(self) -> Hashable:
+        with suppress(Error):  # DuckDB takes only the connection's own relations
+            self._engine.register(self._relation)
+            return super()._memory()
+        return self

@@ -82,7 +82,7 @@ class Catalog:
         return []
 
     def as_query(self, source: object) -> str | None:
-        """The query behind an object such as a relation; None if it only holds values."""
+        """The query behind an object such as a DataFrame; None if it only holds values."""
         return None
 
     def look_up_typed(self, name: str) -> list[Found]:

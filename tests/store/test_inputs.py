@@ -166,6 +166,29 @@ def test_another_databases_table_is_no_input(db, connection):
         elsewhere.sql("CREATE TABLE t AS SELECT 42")
         db.load(elsewhere.sql("FROM t"), table="t", replace=True)
     assert rows_of_t(connection) == [(42,)]
+    with duckdb.connect() as elsewhere:
+        elsewhere.execute("CREATE TABLE t AS SELECT 43")
+        db.load(elsewhere.table("t"), table="t", replace=True)
+    assert rows_of_t(connection) == [(43,)]
+
+
+def test_a_second_connection_to_the_file_reads_the_same_table(tmp_path):
+    with sqlmine.connect(path := tmp_path / "a.duckdb") as db, duckdb.connect(path) as second:
+        second.execute("CREATE TABLE t AS SELECT 1; CREATE TEMPORARY VIEW w AS FROM t")
+        with pytest.raises(Error, match="is an input"):
+            db.load(second.view("w"), table="t", replace=True)
+
+
+def test_the_files_behind_a_relation(db, connection, files):
+    with duckdb.connect() as elsewhere:
+        elsewhere.execute("CREATE VIEW theirs AS FROM read_csv('s' || '.csv')")
+        for relation in (connection.view("v"), elsewhere.view("theirs"), duckdb.read_csv("s.csv")):
+            with db.engine.job():
+                db.store.note_input(relation)
+                result = db.itemsets(relation, **LONG)
+            with pytest.raises(Error, match="is an input"):
+                result.write("s.csv")
+            result.write("out.csv")
 
 
 @pytest.mark.parametrize(
