@@ -132,7 +132,12 @@ class Store(ABC):
         return isinstance(source, str)
 
     def _as_inputs(self, *sources: object) -> list[Input]:
-        return [self._as_input(source) for source in sources if source is not None]
+        """Other objects hold their own values, and are not kept alive for this."""
+        return [
+            self._as_input(source)
+            for source in sources
+            if self.can_read(source) or isinstance(source, DuckDBPyRelation)
+        ]
 
     def _as_input(self, source: object) -> Input:
         if isinstance(source, DuckDBPyRelation):
