@@ -7,8 +7,8 @@
   {% if starts %}
   CASE
     {% for value, text in starts %}
-    WHEN {{ column.sql }} < '{{ value }}'::DOUBLE
-      THEN {{ ("[" ~ loop.previtem[1] ~ ", " ~ text ~ ")" if not loop.first else "(-inf, " ~ text ~ ")") | text }}
+    {% set lower_end = "(-inf" if loop.first else "[" ~ loop.previtem[1] %}
+    WHEN {{ column.sql }} < '{{ value }}'::DOUBLE THEN {{ (lower_end ~ ", " ~ text ~ ")") | text }}
     {% endfor %}
     WHEN {{ column.sql }} IS NOT NULL THEN {{ ("[" ~ starts[-1][1] ~ ", inf)") | text }}
   END

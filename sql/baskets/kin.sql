@@ -4,4 +4,4 @@ FROM {{ meanings }} own
 JOIN {{ meanings }} above ON above.spelling = own.spelling
 WHERE own.is_own AND NOT above.is_own
 UNION
-SELECT item, ancestor FROM {{ ancestry }} WHERE level > 0
+SELECT item, ancestor FROM {{ ancestry }} WHERE is_group

@@ -11,5 +11,6 @@ FROM {{ items }}
 UNION
 SELECT i.item, a.ancestor, false
 FROM {{ items }} i
-JOIN {{ ancestry }} a ON {{ fold }}(a.item) = {{ fold }}({{ composed("trim(i.item::STRING)") }}) AND a.level = 0
+JOIN {{ ancestry }} a ON {{ fold }}(a.item) = {{ fold }}({{ composed("trim(i.item::STRING)") }})
+WHERE NOT a.is_group
 {% endif %}

@@ -2,14 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
 
-from sqlmine import sources
 from sqlmine.association.lines import Lines
+from sqlmine.association.taxonomy import read_taxonomy
 from sqlmine.engine import Engine, Relation, Table
-from sqlmine.messages import Error, counted, listed, note, quoted, suggestion
+from sqlmine.messages import Error, counted, note, quoted, suggestion
 from sqlmine.options.baskets import LineOptions
-from sqlmine.options.reading import ReadOptions
 from sqlmine.sources.dataset import is_text
 from sqlmine.sources.values import note_case_variants
 from sqlmine.store import Store
@@ -44,7 +42,7 @@ class Catalogue:
         merges_case = options.ignore_case and is_textual
         if is_textual and not merges_case:
             note_case_variants(engine, items, "item", "items")
-        ancestry = _read_taxonomy(store, options.taxonomy)
+        ancestry = None if options.taxonomy is None else read_taxonomy(store, options.taxonomy)
         mined, meanings = lines.relation, None
         if merges_case or ancestry:
             context = {"items": items, "merges_case": merges_case, "ancestry": ancestry}
@@ -85,20 +83,6 @@ def find_items(
             nearest = suggestion(name, [spelling for (spelling,) in known])
             raise Error(f"The item {quoted(name)} never occurs.{nearest}")
     return [found[place] for place in range(len(names))]
-
-
-def _read_taxonomy(store: Store, source: Any) -> Table | None:
-    if source is None:
-        return None
-    engine = store.engine
-    taxonomy = sources.read(store, source, sources.Request(ReadOptions(), verbatim="all"))
-    columns = list(taxonomy.columns)
-    if len(columns) < 2:
-        raise Error("A --taxonomy needs a column of items and at least one column of parents.")
-    ancestry = engine.create("baskets/ancestry", taxonomy=taxonomy, columns=columns)
-    for child, *parents in engine.fetch("baskets/two_parents", ancestry=ancestry):
-        raise Error(f"In the taxonomy, {quoted(child)} has two parents: {listed(parents)}.")
-    return ancestry
 
 
 def _mined_ancestry(engine: Engine, ancestry: Table, meanings: Table) -> Table:
