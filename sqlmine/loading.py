@@ -48,7 +48,6 @@ def load(store: Store, source: Any, options: LoadOptions) -> Result:
 
 def load_samples(store: Store) -> None:
     """A table of the same name is used if it is the sample, and never replaced."""
-    engine = store.engine
     with TemporaryDirectory(prefix="sqlmine-") as folder:
         samples.write_orders(orders := Path(folder, "orders.csv"))
         paths = {"orders": orders, "iris": samples.IRIS}
@@ -57,17 +56,22 @@ def load_samples(store: Store) -> None:
         }
         present = [name for name in tables if store.columns(name)]
         for name in present:
-            sample, theirs = (
-                f"SELECT * FROM {r}" for r in (tables[name], store.read(name, None, list))
-            )
-            if list(store.columns(name)) != list(tables[name].columns) or engine.rows(
-                f"SELECT 1 FROM (({theirs}) EXCEPT ({sample})) LIMIT 1"
-            ):
+            if not _is_sample(store, name, tables[name]):
                 raise Error(f"You have a table {quoted(name)}. Run the demo with --db demo.duckdb")
         if not present and (taken := [n for n in ("shop", "flowers") if store.find(n)]):
             raise Error(f"You have a result {quoted(taken[0])}. Run the demo with --db demo.duckdb")
         for name in tables.keys() - present:
             store.write(name, tables[name].relation, "create")
+
+
+def _is_sample(store: Store, name: str, sample: sources.Dataset) -> bool:
+    """Whether a table holds only rows of the sample, as it is now or as it was first released."""
+    engine, columns = store.engine, list(store.columns(name))
+    if columns not in (list(sample.columns), samples.EARLIER_COLUMNS.get(name)):
+        return False
+    ours = sample.relation.select(", ".join(map(engine.name, columns)))
+    theirs = store.read(name, None, list).select()
+    return not engine.rows(f"SELECT 1 FROM (({theirs.query}) EXCEPT ({ours.query})) LIMIT 1")
 
 
 def _is_folder(source: Any) -> bool:
