@@ -59,7 +59,10 @@ def _spelt_time(
     """An expression for the times or numbers that a text column spells, and its type."""
     profile = values.profiles(engine, data, [column])[column]
     filled, dates = profile.keys() - {"blank", "missing"}, _dates_among(profile)
-    if strays := filled - dates if dates else filled & _NO_QUANTITY:
+    if profile and not filled:
+        raise Error(f"Column {quoted(column)} is empty, and --time needs dates, times or numbers.")
+    strays = filled - dates if dates else filled & _NO_QUANTITY
+    if strays:
         raise _not_a_time(column, profile[min(strays)].example)
     reading = _reading(engine, data, column, profile, options)
     if not dates:

@@ -135,6 +135,7 @@ VALUE = {"value": "paid"}
         ({"at": [*DAYS, "2024-02-31"]}, NEXT, '"at" holds "2024-02-31"'),
         ({"at": "01/02/2024"}, NEXT, '"at" holds "01/02/2024".*day and month'),
         ({"at": [*DAYS, None]}, NEXT, 'Basket "3" has no time in "at"'),
+        ({"at": "n/a"}, NEXT, '"at"'),
         ({"at": [1, 2, 3]}, NEXT | {"within": "1d"}, '"at" holds numbers'),
         ({"at": [*DAYS, DAYS[1]]}, NEXT | {"within": "25h"}, "No basket is 25h or more before"),
         ({"at": 1, "who": list("xyz")}, NEXT, 'no customer in "who" has two baskets'),
