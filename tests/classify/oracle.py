@@ -6,7 +6,8 @@ A row is a tuple of numbers, text (a category) or None.
 import math
 import re
 from collections import Counter
-from statistics import fmean, pstdev, pvariance
+from functools import cache
+from statistics import NormalDist, fmean, pstdev
 
 KERNELS = {
     "rectangular": lambda r: 0.5,
@@ -38,6 +39,8 @@ class Distance:
     def __init__(self, rows, metric, scale):
         self.metric = metric
         self.axes = []
+        # Rows repeat, and leave-one-out asks for each pair twice.
+        self._vector, self._between = cache(self._vector), cache(self._between)
         for column in zip(*rows, strict=True):
             values = [value for value in column if value is not None]
             if isinstance(values[0], str):
@@ -51,6 +54,9 @@ class Distance:
             self.axes.append((fmean(values), origin, unit or 1))
 
     def __call__(self, a, b):
+        return self._between(*sorted((a, b), key=hash))
+
+    def _between(self, a, b):
         if self.metric == "cosine":
             return self._cosine(self._vector(a), self._vector(b))
         gaps = [
@@ -83,12 +89,17 @@ class Distance:
 def knn(neighbours, k, weights, decay=0.9):
     """`neighbours` holds (distance, label)."""
     neighbours = sorted(neighbours)
+
+    @cache
+    def ranks_at(distance):
+        return [r for r, (other, _) in enumerate(neighbours, 1) if same(other, distance)]
+
     scores = Counter()
     for distance, label in neighbours:
-        ranks = [r for r, (other, _) in enumerate(neighbours, 1) if same(other, distance)]
+        ranks = ranks_at(distance)
         if ranks[0] > k:
             break
-        vote = sum(decay**r if weights == "rank" else 1 for r in ranks if r <= k) / len(ranks)
+        vote = sum(decay**r if weights == "rank" else 1 for r in ranks[:k] if r <= k) / len(ranks)
         if weights.startswith("inverse"):
             power = 1 if weights == "inverse" else 2
             vote *= distance == 0 if neighbours[0][0] == 0 else distance**-power
@@ -131,13 +142,29 @@ def bayes(rows, labels, query, kinds, alpha, prior):
     return {label: math.exp(log - max(logs.values())) for label, log in logs.items()}
 
 
+def kernel_density(values, labels, query):
+    """Each class's prior times its density at the query, with Silverman's bandwidth."""
+    scores = {}
+    for label in set(labels):
+        own = [value for value, y in zip(values, labels, strict=True) if y == label]
+        bandwidth = 1.06 * pstdev(own) * len(own) ** -0.2
+        scores[label] = sum(NormalDist(value, bandwidth).pdf(query) for value in own)
+    return scores
+
+
 def _normal(known, label, x, kind, alpha):
     everything = [value for value, _ in known]
     own = [value for value, y in known if y == label] or everything
     if len(set(everything)) == 1:
         return 0
-    variance = max(pvariance(own), pvariance(everything) / 1000)
+    variance = max(_variance(own), _variance(everything) / 1000)
     return -(math.log(variance) + (x - fmean(own)) ** 2 / variance) / 2
+
+
+def _variance(values):
+    """`statistics.pvariance` works in fractions, which is too slow for refitting at every row."""
+    mean = fmean(values)
+    return fmean([(value - mean) ** 2 for value in values])
 
 
 def _counted(known, label, x, kind, alpha):

@@ -199,6 +199,56 @@ def test_explanations_name_voters_and_features(anywhere):
     assert because[1] == f"z +{math.log(2):.2f}"
 
 
+def test_an_explanation_leaves_out_the_rows_that_have_no_vote(db):
+    samples, query = table([(0, "a"), (1, "b"), (3, "b")]), table([0], labelled=False)
+
+    def because(method):
+        return (
+            db.fit(method, samples, label="label").predict(query, explain=True).rows()[0]["because"]
+        )
+
+    assert because(KNN(3, "inverse", **RAW)) == "row 1: a at 0"
+    assert because(Parzen(2, kernel="triangular", **RAW)) == "row 1: a at 0; row 2: b at 1"
+
+
+def test_bayes_explains_its_class_against_the_runner_up(db):
+    samples = table(
+        [("blue", "a"), ("blue", "a"), ("red", "b"), ("blue", "b"), *[("red", "c")] * 2]
+    )
+
+    model = db.fit(NaiveBayes(), samples, label="label")
+
+    [row] = model.predict(table(["red"], labelled=False), explain=True)
+    assert (row["predicted"], row["because"]) == ("c", f"x +{math.log(0.75 / 0.5):.2f}")
+
+
+def test_bayes_counts_the_values_that_it_skips_but_no_words(db, caplog):
+    samples = table([("red", "win now", "a"), ("blue", "lunch", "b")])
+    queries = table([("green", "win win"), (None, "lunch"), ("red", "new")], labelled=False)
+
+    db.fit(NaiveBayes(text="z"), samples, label="label").predict(queries)
+
+    assert "Skipped 2 values" in caplog.text
+
+
+def test_a_kernel_density_leaves_a_row_out_of_its_own_class(db):
+    """The row at 17 is alone in a, so without its own kernel it goes to b."""
+    a, b = [n / 10 for n in range(60)], [22 + n / 2 for n in range(20)]
+    samples = table([(x, "a") for x in [*a, 17]] + [(x, "b") for x in b])
+
+    model = db.fit(NaiveBayes(density="kernel"), samples, label="label")
+
+    assert (model.evaluate(samples).errors, model.evaluate().errors) == (0, 1)
+
+
+def test_tuning_uses_the_decay_that_it_is_given(db):
+    def errors(**grid):
+        return db.tune(KNN(), IRIS, label="species", **grid).best["errors"]
+
+    # So steep that the nearest row outvotes all the others.
+    assert errors(k=15, weights="rank", decay=0.01) == errors(k=1) != errors(k=15, weights="rank")
+
+
 def test_notes_count_what_was_left_out_or_filled_in(db, caplog):
     samples = table([(0, 1, "a"), (None, 2, "A"), (5, 3, "b"), (6, 4, None)])
 

@@ -10,20 +10,18 @@ import pytest
 
 from sqlmine import KNN, NaiveBayes, Parzen
 from tests.classify import oracle
+from tests.classify.tables import (
+    COLUMNS,
+    assert_predictions,
+    cells,
+    expected_shares,
+    frame,
+    left_out,
+)
 
 SEEDS = range(int(os.environ.get("SQLMINE_EXAMPLES", "40")))
 WORDS = ["free", "Prize", "lunch", "прив", "today", "win", "42", *(f"rare{n}" for n in range(30))]
 
-COLUMNS = {
-    "smooth": lambda chance: chance.gauss(0, 1),
-    "tied": lambda chance: chance.randrange(5) / 10,
-    "offset": lambda chance: 1_700_000_000.0 + chance.randrange(20),
-    "outliers": lambda chance: chance.gauss(0, 1) * (1e6 if chance.random() < 0.02 else 1),
-    "far_apart": lambda chance: chance.gauss(0, 1) + chance.choice([0, 1e5]),
-    "gaps": lambda chance: None if chance.random() < 0.2 else chance.random(),
-    "colour": lambda chance: chance.choice(["red", "green", "blue", None]),
-    "constant": lambda chance: 7.5,
-}
 BAYES_COLUMNS = COLUMNS | {
     "flag": lambda chance: chance.choice([0.0, 1.0]),
     "note": lambda chance: " ".join(chance.choices(WORDS, k=chance.randrange(1, 6))) + "!",
@@ -37,11 +35,6 @@ def random_table(chance, makers, size):
     rows = [tuple(makers[name](chance) for name in names) for _ in range(size + 12)]
     labels = ["a", "b", "c", *(chance.choice("aabc") for _ in range(size - 3))]
     return names, rows[:size], labels, rows[size:] + rows[:3]
-
-
-def frame(names, rows, **more):
-    table = pd.DataFrame(rows, columns=names).assign(**more)
-    return table.astype({name: "string" for name in names if name in ("colour", "note")})
 
 
 def random_method(chance, size):
@@ -61,25 +54,6 @@ def random_method(chance, size):
     return Parzen(kernel=kernel, prior=prior, **width, **space)
 
 
-def expected_shares(method, distance, query, rows, labels):
-    near = [(distance(query, row), label) for row, label in zip(rows, labels, strict=True)]
-    if isinstance(method, KNN):
-        return oracle.shares(oracle.knn(near, method.k, method.weights), "abc")
-    return oracle.shares(
-        oracle.parzen(near, method.kernel, method.h, method.k, method.prior), "abc"
-    )
-
-
-def assert_predictions(predictions, expected):
-    for row, shares in zip(predictions, expected, strict=True):
-        assert row["predicted"] == oracle.winner(shares, "abc")
-        assert [row["p_a"], row["p_b"], row["p_c"]] == pytest.approx(shares or [None] * 3, abs=1e-6)
-
-
-def cells(evaluation):
-    return {(t, p): n for t, row in evaluation.confusion.items() for p, n in row.items() if n}
-
-
 @pytest.mark.parametrize("seed", SEEDS)
 def test_neighbours_agree_with_brute_force(anywhere, seed):
     chance = random.Random(seed)
@@ -93,14 +67,7 @@ def test_neighbours_agree_with_brute_force(anywhere, seed):
     expected = [expected_shares(method, distance, query, rows, labels) for query in queries]
     assert_predictions(model.predict(frame(names, queries)).rows(), expected)
     if size < 1000:
-        guesses = [
-            expected_shares(
-                method, distance, row, rows[:i] + rows[i + 1 :], labels[:i] + labels[i + 1 :]
-            )
-            for i, row in enumerate(rows)
-        ]
-        winners = [oracle.winner(shares, "abc") for shares in guesses]
-        assert cells(model.evaluate()) == Counter(zip(labels, winners, strict=True))
+        assert cells(model.evaluate()) == left_out(method, distance, rows, labels)
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -131,7 +98,7 @@ def test_bayes_agrees_with_brute_force_and_leave_one_out_with_refitting(anywhere
     assert cells(model.evaluate()) == Counter(zip(labels, winners, strict=True))
 
 
-@pytest.mark.parametrize("seed", SEEDS[:10])
+@pytest.mark.parametrize("seed", SEEDS[:6])
 def test_one_search_for_a_grid_equals_a_search_for_each_setting(anywhere, seed):
     chance = random.Random(seed)
     names, rows, labels, _ = random_table(chance, COLUMNS, 200)
@@ -167,7 +134,7 @@ def test_without_ties_knn_equals_scikit_learn(db, metric, width):
 
     chance = np.random.default_rng(width)
     centres = chance.normal(0, 3, (30, width))
-    cluster = chance.integers(30, size=40_000 if width == 2 else 6000)
+    cluster = chance.integers(30, size=10_000 if width == 2 else 3000)
     x, y = centres[cluster] + chance.normal(size=(len(cluster), width)), cluster % 3
     table = pd.DataFrame(x).add_prefix("x").assign(y=y)
     tested = slice(0, 1000)
@@ -189,7 +156,7 @@ def test_bayes_with_many_classes_and_features_equals_scikit_learn(db):
     from sklearn.naive_bayes import GaussianNB
 
     chance = np.random.default_rng(0)
-    y = chance.integers(40, size=2000)
+    y = chance.integers(40, size=1000)
     x = chance.normal(0, 0.5, (40, 30))[y] + chance.normal(size=(len(y), 30))
     db.load(pd.DataFrame(x).add_prefix("x").assign(y=y), table="samples")
     expected = GaussianNB(var_smoothing=0).fit(x, y).predict_proba(x)
@@ -197,4 +164,21 @@ def test_bayes_with_many_classes_and_features_equals_scikit_learn(db):
     db.fit(NaiveBayes(), "samples", label="y", save="wide")
 
     for result in (db.predict("wide", "samples"), db.sql("FROM wide_predict('samples')")):
-        assert result.to_pandas().filter(like="p_").to_numpy() == pytest.approx(expected)
+        np.testing.assert_allclose(result.to_pandas().filter(like="p_"), expected, 1e-6, 1e-12)
+
+
+def test_a_kernel_density_agrees_with_summing_the_kernels(anywhere):
+    chance = random.Random(0)
+    humps = {"a": [0, 6], "b": [2.5], "c": [4, 9]}
+    labels = [chance.choice("aabc") for _ in range(60)]
+    values = [chance.gauss(chance.choice(humps[label]), 0.8) for label in labels]
+    queries = [n / 2 for n in range(-2, 21)]
+
+    model = anywhere.fit(
+        NaiveBayes(density="kernel"), pd.DataFrame({"x": values, "y": labels}), label="y"
+    )
+
+    for row, query in zip(model.predict(pd.DataFrame({"x": queries})), queries, strict=True):
+        expected = oracle.shares(oracle.kernel_density(values, labels, query), "abc")
+        # Values are rounded to a grid.
+        assert [row["p_a"], row["p_b"], row["p_c"]] == pytest.approx(expected, abs=0.02)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sqlmine import KNN, NaiveBayes, Parzen
+from sqlmine import NaiveBayes, Parzen
 from tests.report.samples import BASKETS, IRIS
 
 pytest.importorskip("plotly")
@@ -30,19 +30,14 @@ def test_the_table_of_rules_is_searched_and_sorted(db, visit):
     assert page.inner_text("output") == f"2 of {len(rules)}"
 
 
-@pytest.mark.parametrize(
-    ("method", "titles"),
-    [
-        (KNN(k=5), {"Error against k"}),
-        (Parzen(h=0.5, kernel="quartic"), {"Error against h"}),
-        (NaiveBayes(density="kernel"), {"petal_width", "sepal_length"}),
-    ],
-)
-def test_a_classifier_is_drawn(db, visit, method, titles):
+def test_a_classifier_is_drawn(db, visit):
+    method = Parzen(h=0.5, kernel="quartic")
     accuracy = db.fit(method, IRIS, label="species", save="flowers").evaluate().accuracy
     page = visit("flowers")
-    assert {"Decision map", "Confusion matrix", *titles} <= {*page.locator("h2").all_inner_texts()}
+    assert page.locator(".figure").count() == 3
     assert page.locator("dd").first.inner_text() == f"{accuracy:.1%}"
+    widths = page.locator(".figure").last.locator(".xtick").all_text_contents()
+    assert widths == ["0.05", "0.1", "0.2", "0.5", "1", "2"]
 
 
 def test_item_names_stay_text(db, visit):
@@ -59,7 +54,7 @@ def test_class_and_column_names_stay_text(db, visit):
     names = ", ".join("'" + name.replace("'", "''") + "'" for name in MARKUP)
     rows = f"""SELECT [{names}][i % 4 + 1] AS kind, i % 4 + sin(i) AS "<b>x</b>", cos(i) AS y,
                kind AS word FROM range(40) t(i)"""
-    db.fit(NaiveBayes(), rows, label="kind", save="odd")
+    db.fit(NaiveBayes(density="kernel"), rows, label="kind", save="odd")
     page = visit("odd")
     assert set(page.locator(".legendtext").all_text_contents()) == set(MARKUP)
     assert page.locator(".xtitle").first.text_content() == "<b>x</b>"

@@ -45,6 +45,35 @@ def sepals_and_grid(regions):
     return np.column_stack([table[name] for name in SEPALS]), table["species"], grid
 
 
+@pytest.mark.parametrize(
+    ("method", "titles"),
+    [
+        (KNN(k=5), ["Error against k", "Classes"]),
+        (Parzen(k=5, kernel="quartic"), ["Error against k", "Classes"]),
+        (NaiveBayes(), ["Classes", "petal_length", "petal_width", *SEPALS]),
+    ],
+)
+def test_the_sections_of_a_classifier(anywhere, drawn, method, titles):
+    accuracy = anywhere.fit(method, IRIS, label="species", save="m").evaluate().accuracy
+    text, _ = drawn("m")
+    assert re.findall("<h2>(.*)</h2>", text) == ["Decision map", "Confusion matrix", *titles]
+    assert f"<dd>{accuracy:.1%}</dd>" in text
+    assert "decay" not in text
+
+
+def test_of_many_classes_and_features_the_leading_ones_are_drawn(anywhere, drawn):
+    kinds = np.repeat(np.arange(32), np.arange(2, 34))
+    noise = np.random.default_rng(0).normal(size=(9, len(kinds)))
+    columns = {f"x{n}": kinds + noise[n] * 2**n for n in range(9)}
+    anywhere.fit(NaiveBayes(), columns | {"kind": kinds}, label="kind", save="m")
+    text, [_, [matrix], curves, *_] = drawn("m")
+    assert matrix["hovertext"][0][0].startswith("2 taken for 2:")
+    assert len(matrix["z"]) == 30
+    assert [curve["name"] for curve in curves] == [str(kind) for kind in range(24, 32)]
+    assert "8 of 9 are drawn" in text
+    assert "<h2>x0</h2>" in text
+
+
 def test_the_map_is_blank_exactly_where_the_window_is_empty(anywhere, drawn):
     method = Parzen(h=0.3, kernel="rectangular", scale="none")
     anywhere.fit(method, IRIS, label="species", save="m")
@@ -101,6 +130,8 @@ def test_rules_of_groups_name_their_group(anywhere, drawn):
     rows = "SELECT id % 6 AS b, id % 4 AS i, id % 2 AS shop FROM range(24) t(id)"
     anywhere.rules(rows, basket="b", item="i", by="shop", min_count=1, save="each")
     text, _ = drawn("each")
+    settings = re.findall("<li>([a-z ]+) <b>", text)
+    assert sorted(settings) == ["basket", "by", "item", "min confidence", "min count"]
     assert "(shop: 0), 100% also hold" in text
     assert "(shop: 1), 100% also hold" in text
 
@@ -149,8 +180,10 @@ def test_results_plot_themselves(db):
     ],
 )
 def test_a_refusal_leaves_the_file_alone(db, tmp_path, name, file, features, message):
-    db.fit(KNN(k=1), IRIS, label="species", save="m")
-    db.rules(BASKETS, save="shop")
+    if name == "m":
+        db.fit(KNN(k=1), IRIS, label="species", save="m")
+    else:
+        db.rules(BASKETS, min_count=9, save="shop")
     (tmp_path / file).write_text("mine")
     with pytest.raises(sqlmine.Error, match=message):
         db.report(name, tmp_path / file, features=features)
@@ -166,7 +199,8 @@ def test_without_the_extra_the_error_says_how_to_get_it(db, monkeypatch):
 
 
 def test_the_command_writes_a_page(cli, tmp_path):
-    cli("fit", "bayes", IRIS, "--label", "species", "--save", "m")
+    with sqlmine.connect(tmp_path / "sqlmine.duckdb") as db:
+        db.fit(NaiveBayes(), IRIS, label="species", save="m")
     done = cli("report", "m", "--output", "m.html", "--feature", SEPALS[0], "--feature", SEPALS[1])
     assert done.stdout == ""
     assert "Decision map" in (tmp_path / "m.html").read_text(encoding="utf-8")

@@ -1,0 +1,93 @@
+"""A label may be of any type that holds a single value."""
+
+import json
+
+import pytest
+
+import sqlmine
+from sqlmine import KNN, NaiveBayes, Parzen
+
+LABELS = {
+    "TIMESTAMP_NS": ("2024-01-01 00:00:00.000000001", "2024-01-01 00:00:00.000000002"),
+    "TIME_NS": ("01:00:00.000000001", "01:00:00.000000002"),
+    "DATE": ("9999-12-31", "infinity"),
+    "TIMESTAMP": ("-infinity", "infinity"),
+    "TIMESTAMPTZ": ("2024-01-01 00:00:00+00", "2024-01-02 00:00:00+00"),
+    "TIMETZ": ("01:00:00+01", "00:00:00+00"),
+    "INTERVAL": ("1 year", "365 days"),
+    "BLOB": (r"\xFF", "a"),
+    "BIT": ("01", "1"),
+    "BOOLEAN": ("true", "false"),
+    "FLOAT": ("0.1", "inf"),
+    "DECIMAL(38, 2)": ("1.5", "2"),
+    "ENUM('b', 'a')": ("b", "a"),
+    "JSON": ('{"a":1}', "[1]"),
+}
+PAIRS = {kind: [f"'{text}'::{kind}" for text in pair] for kind, pair in LABELS.items()}
+PAIRS["VARIANT"] = ["1::VARIANT", "[true]::VARIANT"]
+PAIRS["UNION"] = ["1::UNION(n INT, b BOOL)", "true::UNION(n INT, b BOOL)"]
+
+
+def rows(first, second):
+    return f"""SELECT id * id / 9 + 9 * floor(id / 5) AS x,
+               CASE WHEN id < 5 THEN {first} ELSE {second} END AS y
+               FROM range(10) t(id)"""
+
+
+def assert_labels_itself(db, table, method):
+    db.fit(method, table, label="y", save="m")
+    db.predict("m", table, into="labelled", replace=True, explain=True)
+    assert len(db.sql("FROM labelled WHERE y::TEXT = predicted::TEXT")) == 10
+    for evaluation in (db.evaluate("m"), db.evaluate("m", table)):
+        confusion = json.loads(evaluation.to_json())["confusion"]
+        assert [list(row.values()) for row in confusion.values()] == [[5, 0], [0, 5]]
+
+
+@pytest.mark.parametrize("kind", PAIRS)
+def test_each_type_comes_back_as_it_was_given(db, kind):
+    db.sql(f"CREATE TABLE t AS {rows(*PAIRS[kind])}")
+
+    assert_labels_itself(db, "t", NaiveBayes())
+    assert len(db.sql("FROM m_predict('t') WHERE y::TEXT = predicted::TEXT")) == 10
+
+
+def test_labels_that_python_cannot_tell_apart_are_text(db, tmp_path):
+    pytest.importorskip("plotly")
+    table = rows(*PAIRS["TIMESTAMP_NS"])
+
+    assert_labels_itself(db, table, KNN())
+    assert_labels_itself(db, table, Parzen())
+    db.report("m", tmp_path / "m.html")
+
+    assert db.model("m").classes == list(LABELS["TIMESTAMP_NS"])
+    assert db.tune(KNN(), table, label="y").best["errors"] == 0
+    assert LABELS["TIMESTAMP_NS"][1] in (tmp_path / "m.html").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("pair", [("[1]", "[2]"), ("{a: 1}", "{a: 2}"), ("(1, [2])", "(2, [3])")])
+def test_a_label_of_several_values_is_refused(db, pair):
+    with pytest.raises(sqlmine.Error, match="A label is a single value"):
+        db.fit(KNN(k=1), rows(*pair), label="y")
+    with pytest.raises(sqlmine.Error, match="A label is a single value"):
+        db.fit(KNN(k=1), rows(1, 2), label="y").evaluate(rows(*pair))
+
+
+def test_test_labels_are_matched_to_the_classes_of_training(anywhere, caplog):
+    model = anywhere.fit(KNN(k=1), rows("'a'", "'b'"), label="y", ignore_case=True)
+    tested = "SELECT * FROM (VALUES (0, 'A'), (0, 'b'), (0, 'new'), (0, ''), (0, NULL)) t(x, y)"
+
+    evaluation = model.evaluate(tested)
+
+    assert {actual: row["a"] for actual, row in evaluation.confusion.items()} == {
+        "a": 1,
+        "b": 1,
+        "new": 1,
+    }
+    assert evaluation.rows()[0] == {
+        "class": "a",
+        "rows": 1,
+        "precision": 1 / 3,
+        "recall": 1,
+        "f1": 0.5,
+    }
+    assert "Left out 2 rows with no label" in caplog.text
