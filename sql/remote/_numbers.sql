@@ -7,10 +7,11 @@
 
 {# Whether a type has all of the number's digits: a double has those of 0.1, but not of 2^53 + 1. #}
 {% macro keeps_digits(text, type) -%}
-  coalesce(
-    trim({{ _digits(text) }}, '0') = trim({{ _digits("TRY_CAST(" ~ text ~ " AS " ~ type ~ ")::VARCHAR") }}, '0'),
-    false
-  )
+  {% set kept = "TRY_CAST(" ~ text ~ " AS " ~ type ~ ")::VARCHAR" %}
+  CASE
+    WHEN {{ text }} = {{ kept }} THEN true
+    ELSE coalesce(trim({{ _digits(text) }}, '0') = trim({{ _digits(kept) }}, '0'), false)
+  END
 {%- endmacro %}
 
 {# Whether the number needs no more digits after the point than these: 1.50 needs 1, and 1e3 needs -3. #}

@@ -1,5 +1,5 @@
 {# A row whose text a type would lose or change, if there is one. In: texts, text, type, arrival. #}
-{% from "remote/_converted.sql" import converted %}
+{% from "remote/_converted.sql" import converted, member_text, members %}
 {% from "remote/_numbers.sql" import keeps_digits %}
 {% set scalar = type.removesuffix("[]") %}
 
@@ -11,7 +11,7 @@
     OR NOT {{ keeps_digits(text, scalar) }}
   {% elif scalar == "BOOLEAN" %}
     OR lower({{ text }}) NOT IN ('0', '1', 'true', 'false')
-  {% elif scalar.startswith(("DATE", "TIME")) %}
+  {% elif scalar.startswith(("DATE", "TIME")) and arrival.is_untyped %}
     OR NOT {{ matches(text, "\\d.*|-?infinity") }}
     {% if scalar == "DATE" %} OR contains({{ text }}, ':'){% endif %}
     {% if scalar != "TIMESTAMPTZ" %} OR {{ matches(text, ".*:.*[-+Z].*") }}{% endif %}
@@ -19,15 +19,13 @@
   {% endif %}
 {%- endmacro %}
 
-{% macro element_is_lost(json) -%}
-  CASE coalesce(json_type({{ json }}), 'NULL')
-    WHEN 'NULL' THEN false
-    WHEN 'ARRAY' THEN true
-    WHEN 'OBJECT' THEN true
-    {% if arrival.is_json and scalar != "VARCHAR" %}
-    WHEN 'VARCHAR' THEN true {# A quoted 7 is text. #}
+{% macro member_is_lost(member) -%}
+  CASE
+    WHEN {{ member }} = 'null' THEN false
+    {% if arrival.is_untyped and scalar != "VARCHAR" %}
+    WHEN starts_with({{ member }}, '"') THEN true {# A quoted 7 is text. #}
     {% endif %}
-    ELSE {{ is_lost("(" ~ json ~ " ->> '$')") }}
+    ELSE {{ is_lost("(" ~ member_text(member) ~ ")") }}
   END
 {%- endmacro %}
 
@@ -40,7 +38,8 @@ WHERE {{ text }} IS NOT NULL AND
   CASE
     WHEN NOT json_valid({{ text }}) THEN true
     WHEN json_type({{ text }}) NOT IN ('ARRAY', 'NULL') THEN true
-    ELSE list_bool_or(list_transform({{ text }}::JSON::JSON[], lambda member: {{ element_is_lost("member") }}))
+    WHEN list_has_any(json_type({{ text }}, '$[*]'), ['ARRAY', 'OBJECT']) THEN true
+    ELSE list_bool_or(list_transform({{ members(text) }}, lambda member: {{ member_is_lost("member") }}))
   END
 {% endif %}
 LIMIT 1

@@ -88,7 +88,7 @@ def test_loaded_values_read_back(remote):
            ['007', 'a,"b\\'], [1, 2], '\\xFF'::BLOB),
           (2, '', 1e300::DOUBLE, false, NULL, NULL, [], [NULL], NULL),
           (NULL, E'a\\r\\n"b', NULL, NULL, NULL, NULL, NULL, NULL, NULL)
-        ) t(n, "Odd %s: name", x, flag, day, moment, words, numbers, bytes)"""
+        ) t(n, "Odd %s: `name`", x, flag, day, moment, words, numbers, bytes)"""
     remote.store.write("things", Relation.of(query), "create")
     remote.store.write("things", Relation.of(query), "append")
     back = remote.store.read("things", None, list)

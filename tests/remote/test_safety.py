@@ -95,6 +95,30 @@ def test_each_change_is_reported_once(stocked):
     ]
 
 
+@only("sqlite", "mariadb")
+def test_ctrl_c_during_the_last_step_waits_for_its_outcome(stocked, engine, run):
+    def interrupt(*details):
+        if signals.is_committing.is_set():
+            signal.raise_signal(signal.SIGINT)
+
+    for event in ("commit", "before_cursor_execute"):
+        sa.event.listen(engine, event, interrupt)
+    token = signals.committed.set(reported := [])
+    with sqlmine.connect(engine) as db, pytest.raises(KeyboardInterrupt):
+        CHANGES["replace"](db)
+    signals.committed.reset(token)
+    assert (reported, run("SELECT id FROM t")) == (['The table "t" was written'], [(7,)])
+
+
+@only("sqlite")
+def test_a_full_disk_leaves_the_old_table(stocked, engine, run):
+    before = contents(engine, run)
+    run("PRAGMA max_page_count = 50")
+    with sqlmine.connect(engine) as db, pytest.raises(sqlmine.Error, match="disk is full"):
+        db.load(frame("SELECT repeat('x', 1000000) AS id"), table="t", replace=True)
+    assert contents(engine, run) == before
+
+
 KILLED = """
 import os, signal, sys, sqlmine
 from sqlmine.store.remote.writing import Outgoing

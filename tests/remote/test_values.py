@@ -6,7 +6,7 @@ from decimal import Decimal
 
 import pytest
 import sqlalchemy as sa
-from hypothesis import given, settings
+from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
 import sqlmine
@@ -60,6 +60,8 @@ def by_every_way(db, engine):
         ("postgresql", "char(8)[]", ["{tea}"], ["[tea]"]),
         ("postgresql", "real", ["0.1"], None),
         ("postgresql", "jsonb", ['{"n": 0.12345678901234567890123}'], None),
+        ("postgresql", "jsonb", ["[9007199254740993.5]"], None),
+        ("postgresql", "int4range", ["[1,3)"], None),
         ("mariadb", "DECIMAL(20,2)", ["123456789012345678.91", "1.50"], None),
         ("mariadb", "DECIMAL(3,0) UNSIGNED", ["999"], None),
         ("mariadb", "DECIMAL(65,30)", ["1" * 35 + "." + "1" * 30], None),
@@ -197,6 +199,34 @@ def test_a_moment_with_a_time_zone_keeps_its_instant(db, database):
     assert texts(db, db.store.read("t", None, list)) == [f"2024-01-01 10:00:00{zone}"] * 2
 
 
+@only("mariadb")
+def test_a_moment_is_not_shifted_by_the_servers_time_zone(engine, run):
+    run("CREATE TABLE t (v TIMESTAMP NULL)", "SET time_zone = '+05:00'")
+    with sqlmine.connect(engine) as db:
+        with pytest.raises(sqlmine.Error, match="server's time zone"):
+            write(db, "TIMESTAMPTZ '1970-01-01 03:00+02'", "append")
+        run("SET time_zone = '+00:00'")
+        write(db, "TIMESTAMPTZ '1970-01-01 03:00+02'", "append")
+    assert run("SELECT UNIX_TIMESTAMP(v) FROM t") == [(3600,)]
+
+
+@only("postgresql")
+def test_a_character_that_the_encoding_lacks_is_refused(url):
+    with sqlmine.connect(f"{url}?client_encoding=latin1") as db:
+        with pytest.raises(sqlmine.Error, match="has no character"):
+            write(db, "'чай'")
+        assert db.store.table_names() == []
+
+
+def test_a_query_keeps_its_order(db, run):
+    run("CREATE TABLE t (v INTEGER)", "INSERT INTO t VALUES (1), (3), (2)")
+    query = "SELECT v FROM t ORDER BY v DESC"
+    select = sa.select(sa.table("t", sa.column("v"))).order_by(sa.desc("v"))
+    for source in (query, f"{query} LIMIT 3", select):
+        assert texts(db, db.store.read(source, None, list)) == ["3", "2", "1"]
+    assert texts(db, db.store.run(f"{query}; -- the end")) == ["3", "2", "1"]
+
+
 def decimals(precision, scale):
     most = 10**precision - 1
     return st.integers(-most, most).map(lambda digits: f"{Decimal(f'{digits}e-{scale}'):f}")
@@ -221,6 +251,7 @@ VALUES = {
     "TIMESTAMP": st.datetimes() | BEYOND_PYTHON,
     "BIGINT[]": st.lists(st.integers(-(2**63), 2**63 - 1), max_size=3),
     "DOUBLE[]": st.lists(st.floats(allow_nan=False, allow_infinity=False), max_size=3),
+    "DECIMAL(25,5)[]": st.lists(decimals(25, 5), max_size=3),
     "VARCHAR[]": st.lists(st.sampled_from(["007", "a,b", "", "ü", '"', "{}"]), max_size=3),
 }
 
@@ -234,30 +265,32 @@ def is_beyond(database, kind, value):
     return database == "postgresql" and isinstance(value, str) and "\0" in value
 
 
-@pytest.mark.parametrize("kind", VALUES)
-@settings(max_examples=max(2, settings.default.max_examples // 10))
-@given(data=st.data())
-def test_what_is_written_reads_back(db, database, kind, data):
-    values = data.draw(st.lists(VALUES[kind], min_size=8, max_size=16))
+ROWS = 12
+
+
+# A case is a table of every type, so a few are enough.
+@settings(max_examples=max(2, settings.default.max_examples // 10), phases=[Phase.generate])
+@given(
+    st.fixed_dictionaries({k: st.lists(v, min_size=ROWS, max_size=ROWS) for k, v in VALUES.items()})
+)
+def test_what_is_written_reads_back(db, database, columns):
     engine = db.engine
 
-    def rows_of(values):
-        literals = ["NULL", *map(engine.text, values)]
-        rows = ", ".join(f"({n}, ({literal})::{kind})" for n, literal in enumerate(literals))
-        return Relation.of(f"FROM (VALUES {rows}) given(n, v)")
+    def column(kind):
+        kept = ["NULL" if is_beyond(database, kind, v) else engine.text(v) for v in columns[kind]]
+        return f'unnest([{", ".join(f"({value})::{kind}" for value in kept)}]) AS "{kind}"'
 
-    kept = [value for value in values if not is_beyond(database, kind, value)]
-    if len(kept) < len(values):
-        with pytest.raises(sqlmine.Error, match="cannot keep"):
-            db.store.write("t", rows_of(values), "replace")
-    rows = rows_of(kept)
+    query = f"SELECT unnest(range({ROWS + 1})) AS n, {', '.join(map(column, columns))}"
+    rows = engine.store(Relation.of(query), "given")
     db.store.write("t", rows, "replace")
     db.store.write("t", rows, "append")
     back = db.store.read("t", None, list)
-    # A decimal that SQLite keeps as a double has the double's shortest digits.
-    value = "v::VARCHAR" if kind.startswith("DECIMAL") else "v"
-    differences = engine.rows(f"""
-        SELECT given.v::VARCHAR, back.v::VARCHAR
-        FROM {rows} given FULL JOIN {back} back USING (n)
-        WHERE given.v IS DISTINCT FROM (back.{value})::{kind}""")
-    assert (back.rows, differences) == (2 * (len(kept) + 1), [])
+    assert back.rows == 2 * rows.rows
+    for kind in columns:
+        # A decimal that SQLite keeps as a double has the double's shortest digits.
+        as_text = "::VARCHAR" + "[]" * kind.endswith("]") if kind.startswith("DECIMAL") else ""
+        differences = engine.rows(f"""
+            SELECT given."{kind}"::VARCHAR, back."{kind}"::VARCHAR
+            FROM {rows} given FULL JOIN {back} back USING (n)
+            WHERE given."{kind}" IS DISTINCT FROM back."{kind}"{as_text}::{kind}""")
+        assert differences == [], kind

@@ -11,7 +11,7 @@ SqlType = sa.types.TypeEngine[Any]
 _MICROSECOND_PLACES = 6
 _DIGITS_OF_WIDE_INTEGERS = {"UBIGINT": 20, "HUGEINT": 39, "UHUGEINT": 39}
 _TIMESTAMPS = ["TIMESTAMP", "TIMESTAMP_S", "TIMESTAMP_MS", "TIMESTAMP_NS"]
-_ZONED = "TIMESTAMP WITH TIME ZONE"
+ZONED = "TIMESTAMP WITH TIME ZONE"
 _NEAREST: dict[str, SqlType] = {
     "BOOLEAN": sa.Boolean(),
     **dict.fromkeys(["TINYINT", "UTINYINT", "SMALLINT"], sa.SmallInteger()),
@@ -19,7 +19,7 @@ _NEAREST: dict[str, SqlType] = {
     **dict.fromkeys(["UINTEGER", "BIGINT"], sa.BigInteger()),
     **dict.fromkeys(["FLOAT", "DOUBLE"], sa.Double()),
     **dict.fromkeys(_TIMESTAMPS, sa.DateTime()),
-    _ZONED: sa.DateTime(timezone=True),
+    ZONED: sa.DateTime(timezone=True),
     "DATE": sa.Date(),
     "TIME": sa.Time(),
     "BLOB": sa.LargeBinary(),
@@ -146,7 +146,7 @@ class PostgresTypes(ColumnTypes):
 class MariaDBTypes(ColumnTypes):
     nearest: ClassVar = {
         **_NEAREST,
-        **dict.fromkeys([*_TIMESTAMPS, _ZONED], mysql.DATETIME(fsp=_MICROSECOND_PLACES)),
+        **dict.fromkeys([*_TIMESTAMPS, ZONED], mysql.DATETIME(fsp=_MICROSECOND_PLACES)),
         "TIME": mysql.TIME(fsp=_MICROSECOND_PLACES),
         "BLOB": mysql.LONGBLOB(),
         "VARCHAR": mysql.LONGTEXT(),

@@ -79,6 +79,9 @@ class Link:
             if getattr(error, "connection_invalidated", False):
                 lead = f"The connection to {urls.place(self._engine.url)} was lost"
             urls.fail(f"{lead}: {self._cause(error)}")
+        except UnicodeEncodeError as error:
+            character = ascii(error.object[error.start])
+            urls.fail(f"The database's encoding, {error.encoding}, has no character {character}.")
 
     def _cause(self, error: BaseException) -> str:
         message = self.session_type.message_of(_drivers_own(error))

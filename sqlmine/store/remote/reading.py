@@ -23,15 +23,15 @@ class Arrival:
 
     types: Sequence[str]
     """It takes the first that changes none of its values, or else the last."""
-    is_json: bool = False
-    """Whether quotes mark text. In a typed array, a number may be quoted to keep its digits."""
+    is_untyped: bool = False
+    """Whether the text may hold anything, as JSON and SQLite's columns may."""
     is_padded: bool = False
 
 
 # DECIMAL stands for the widest one, with as many places as the column needs.
 EXACT_NUMBER = ["BIGINT", "HUGEINT", "DOUBLE", "DECIMAL", "VARCHAR"]
-_JSON_LISTS = ["BIGINT[]", "HUGEINT[]", "DOUBLE[]", "BOOLEAN[]", "VARCHAR[]"]
-JSON_VALUE = Arrival([*_JSON_LISTS, "VARCHAR"], is_json=True)
+_JSON_LISTS = ["BIGINT[]", "HUGEINT[]", "DOUBLE[]", "DECIMAL[]", "BOOLEAN[]", "VARCHAR[]"]
+JSON_VALUE = Arrival([*_JSON_LISTS, "VARCHAR"], is_untyped=True)
 
 _BY_PYTHON_TYPE: dict[type, Sequence[str]] = {
     bool: ["BOOLEAN"],
@@ -135,7 +135,7 @@ def _inferred(seen: set[type], declared: object) -> Arrival:
         found = ["VARCHAR"]
     is_empty_json = not seen and isinstance(declared, sa.JSON)
     hints = [] if is_empty_json else _hints(declared)
-    return Arrival([*hints, *found], is_json=True)
+    return Arrival([*hints, *found], is_untyped=True)
 
 
 def _hints(declared: object) -> Sequence[str]:

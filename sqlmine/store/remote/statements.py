@@ -16,6 +16,7 @@ Source = sa.FromClause | sa.TextClause
 
 # SQLAlchemy's own conversion of these rounds numbers, and fails on dates that Python lacks.
 _CONVERTED_BY_US = (sa.Numeric, sa.Float, sa.Boolean, sa.Date, sa.DateTime, sa.Time, sa.JSON)
+_ALL_ROWS = 2**63 - 1
 
 
 def verbatim(sql: str) -> sa.TextClause:
@@ -25,10 +26,14 @@ def verbatim(sql: str) -> sa.TextClause:
 
 def resolve(session: Session, source: Any) -> Source | None:
     """What to select from, for a name, a query or SQLAlchemy's objects. None if there is none."""
+    if isinstance(source, sa.GenerativeSelect) and session.forgets_order(session.text_of(source)):
+        source = source.limit(_ALL_ROWS)
     if not isinstance(source, str):
         return as_from(source)
     if is_query(source):
-        return verbatim(f"(\n{source.strip().rstrip(';')}\n) source")
+        query = source.strip().rstrip(";")
+        limit = f"LIMIT {_ALL_ROWS}\n" if session.forgets_order(query) else ""
+        return verbatim(f"(\n{query}\n{limit}) source")
     return _table_named(session, source)
 
 
@@ -110,13 +115,15 @@ def _columns(session: Session, source: Source) -> dict[str, sa.ColumnElement[Any
         names = probe.keys()
     columns = known or [sa.column(sa.quoted_name(name, True)) for name in names]
     return {
-        str(column.name): session.whole(_unconverted(column), description)
+        str(column.name): session.whole(_unconverted(session, column), description)
         for column, description in zip(columns, descriptions, strict=True)
     }
 
 
-def _unconverted(column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
-    if isinstance(column.type, _CONVERTED_BY_US):
+def _unconverted(session: Session, column: sa.ColumnElement[Any]) -> sa.ColumnElement[Any]:
+    """Without SQLAlchemy's conversion in Python, where that would do harm."""
+    arrives_as_text = copying.is_possible(session) and column.type.column_expression(column) is None
+    if arrives_as_text or isinstance(column.type, _CONVERTED_BY_US):
         return sa.type_coerce(column, sa.types.NullType()).label(column.name)
     return column
 

@@ -10,7 +10,7 @@ from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import translated_errors
 from sqlmine.messages import Error, listed, note, quoted
 from sqlmine.store.remote import copying
-from sqlmine.store.remote.columns import ColumnTypes, Room, SqlType
+from sqlmine.store.remote.columns import ZONED, ColumnTypes, Room, SqlType
 from sqlmine.store.remote.reading import BATCH_CELLS
 from sqlmine.store.remote.sessions import Session, spelling
 
@@ -67,6 +67,11 @@ class Outgoing:
         routes = []
         for name, given in incoming.items():
             target = spelling(name, existing) or name
+            if given == ZONED and session.shifts_utc(existing[target]):
+                raise Error(
+                    f"Cannot append: column {quoted(name)} of {quoted(table)} takes times in the "
+                    "server's time zone. Give them in that zone, as plain timestamps."
+                )
             room = types.room_in(existing[target]) or types.room_in(types.options_for(given)[-1])
             route = Route(name, given, target, existing[target], room or Room("VARCHAR"))
             if (changed := _changed_value(engine, types, rows, route)) is not None:

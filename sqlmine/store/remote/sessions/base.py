@@ -160,7 +160,7 @@ class Session:
     def rows(self, sql: str, **parameters: object) -> Sequence[Any]:
         return self.connection.execute(sa.text(sql), parameters).all()
 
-    def text_of(self, statement: sa.Select[Any]) -> str:
+    def text_of(self, statement: sa.SelectBase) -> str:
         """A statement as the driver would be given it."""
         compiled = statement.compile(
             self.connection,
@@ -173,6 +173,10 @@ class Session:
     def split(self, script: str) -> list[str]:
         """The pieces in which the driver takes several statements."""
         return [script]
+
+    def forgets_order(self, query: str) -> bool:
+        """Whether this query, inside another, would need a LIMIT to keep its ORDER BY."""
+        return False
 
     def before_fetching(self) -> None:
         """Keep the driver from changing the values of the statement that follows."""
@@ -198,6 +202,10 @@ class Session:
 
     def can_roll_back(self, table: str) -> bool:
         return True
+
+    def shifts_utc(self, column: SqlType) -> bool:
+        """Whether this column would take a time in UTC for one in another zone."""
+        return False
 
     def copy_rows(self, source: sa.Table, target: sa.Table) -> None:
         self.connection.execute(target.insert().from_select([*target.columns], source.select()))

@@ -14,6 +14,7 @@ from sqlmine.store.remote.reading import Arrival
 from sqlmine.store.remote.sessions.base import SPARE_PREFIX, Access, Session, spare_name
 
 _LONGEST_NAME = 64
+_SECONDS_A_DAY = 86_400
 _LOCK_WAIT_TIMEOUT = 1205
 # The protocol's numbers for types.
 _FLOAT, _DECIMAL = 4, 246
@@ -77,8 +78,10 @@ class MariaDB(Session):
         return self.inspector.has_table(name, self.home)
 
     def column_types(self, table: str, schema: str | None) -> dict[str, SqlType]:
-        """MariaDB's JSON is text with a check, and its BOOLEAN is TINYINT(1)."""
-        types = super().column_types(table, schema)
+        """MariaDB's JSON is text with a check."""
+        found = super().column_types(table, schema)
+        # SQLAlchemy leaves a name's backticks doubled.
+        types = {name.replace("``", "`"): kind for name, kind in found.items()}
         name = f"{self.quote(schema or self.home)}.{self.quote(table)}"
         definition = self.execute(f"SHOW CREATE TABLE {name}").scalars(1).one()
         for column in types:
@@ -101,6 +104,11 @@ class MariaDB(Session):
 
         return scripts.split(script, self.dialect)
 
+    def forgets_order(self, query: str) -> bool:
+        from sqlmine.store.remote import scripts
+
+        return scripts.is_ordered_without_limit(query, self.dialect)
+
     def whole(self, column: sa.ColumnElement[Any], description: Any) -> sa.ColumnElement[Any]:
         """The server sends only six digits of a FLOAT."""
         if description[1] != _FLOAT:
@@ -119,6 +127,13 @@ class MariaDB(Session):
             SELECT 1 FROM information_schema.tables JOIN information_schema.engines USING (engine)
             WHERE table_schema = :schema AND table_name = :name AND transactions = 'YES'"""
         return bool(self.rows(query, schema=self.home, name=table))
+
+    def shifts_utc(self, column: SqlType) -> bool:
+        """A TIMESTAMP is given in the session's zone, which in summer may differ."""
+        winter_and_summer = "UNIX_TIMESTAMP('2024-01-01'), UNIX_TIMESTAMP('2024-07-01')"
+        return isinstance(column, sa.TIMESTAMP) and any(
+            seconds % _SECONDS_A_DAY for seconds in self.rows(f"SELECT {winter_and_summer}")[0]
+        )
 
     def swap(self, old: list[str], new: Mapping[str, sa.Table], lock: str, outcome: str) -> None:
         moves = [(name, spare_name(lock)) for name in old]

@@ -31,18 +31,8 @@ _ARRIVES_AS = {
     "uuid": ["UUID"],
     "bytea": ["BLOB"],
 }
-# Python's types lack some of their values, such as infinity, 44 BC and "1 month".
-_FETCHED_AS_TEXT = [
-    "numeric",
-    "date",
-    "time",
-    "timetz",
-    "timestamp",
-    "timestamptz",
-    "interval",
-    "json",
-    "jsonb",
-]
+# Python would change other types' values, such as infinity, 44 BC and "1 month".
+_SAME_IN_PYTHON = ("bool", "int2", "int4", "int8", "float4", "float8", "bytea")
 
 
 class Postgres(Session):
@@ -136,8 +126,9 @@ def arrival(declared: str, is_array: bool) -> Arrival:
 def _fetch_as_text(connection: sa.Connection, cursor: Any, *details: object) -> None:
     from psycopg.types.string import TextLoader
 
-    for name in _FETCHED_AS_TEXT:
-        cursor.adapters.register_loader(name, TextLoader)
+    for kind in cursor.adapters.types:
+        if kind.name not in _SAME_IN_PYTHON:
+            cursor.adapters.register_loader(kind.oid, TextLoader)
 
 
 def _skip_to_last_result(connection: sa.Connection, cursor: Any, *details: object) -> None:

@@ -1,5 +1,6 @@
 """SQLite: one writer at a time, and columns that hold anything."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from sqlmine.store.remote.sessions.base import Access, Session
 
 # SQLite's own wait is deaf to Ctrl-C, so a writer waits in short spells.
 _SPELL_MILLISECONDS = 200
+_ONLY_COMMENTS = re.compile(r"(?>\s|--[^\n]*|/\*.*?\*/)*", re.DOTALL)
 
 
 class Sqlite(Session):
@@ -43,7 +45,8 @@ class Sqlite(Session):
             if character == ";" and sqlite3.complete_statement(script[start:end]):
                 statements.append(script[start:end])
                 start = end
-        return [*statements, script[start:]]
+        rest = script[start:]
+        return statements if statements and _ONLY_COMMENTS.fullmatch(rest) else [*statements, rest]
 
     @contextmanager
     def _configured(self, access: Access) -> Iterator[None]:
