@@ -116,11 +116,13 @@ def _cast(engine: Engine, rows: Relation, casts: Mapping[int, str]) -> Relation:
 def _long_columns(baskets: Sequence[Any]) -> dict[str, Any]:
     import numpy as np
 
+    from sqlmine.sources.objects import is_missing
+
     if not all(isinstance(b, Iterable) and not isinstance(b, str | dict) for b in baskets):
         raise Error("A list of baskets must hold lists of items, as in [['milk', 'eggs'], ...].")
     # An empty basket still counts towards N, so it gets a line with no item.
     contents = [list(basket) or [None] for basket in baskets]
-    items = [item if item == item else None for basket in contents for item in basket]  # NaN
+    items = [None if is_missing(item) else item for basket in contents for item in basket]
     whole = all(isinstance(item, Integral | None) and not isinstance(item, bool) for item in items)
     convert = int if whole else str
     return {

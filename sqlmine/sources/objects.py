@@ -94,7 +94,9 @@ def _are_alike_arrays(values: Sequence[Any], classes: set[type]) -> bool:
     return not others and dtype.kind in "iuf" and all(value.size for value in values)
 
 
-def _is_missing(value: Any) -> bool:
+def is_missing(value: Any) -> bool:
+    if isinstance(value, str | int):
+        return False
     if isinstance(value, Decimal):
         return value.is_nan()
     if isinstance(value, _Floats | np.datetime64 | np.timedelta64):
@@ -104,7 +106,7 @@ def _is_missing(value: Any) -> bool:
 
 def _type_of(engine: Engine, values: Collection[Any]) -> str:
     """The SQL type that holds all these values. Where no other does, that is text."""
-    values = [value for value in values if not _is_missing(value)]
+    values = [value for value in values if not is_missing(value)]
     kinds = {
         next(kind for kind, classes in _KINDS.items() if issubclass(each, classes))
         for each in set(map(type, values))
@@ -166,7 +168,7 @@ def _as_text(value: Any) -> Any:
     """A value as text that casts back to it; a list or a dict with its members as text."""
     if isinstance(value, str):
         return str.__str__(value)
-    if _is_missing(value):
+    if is_missing(value):
         return None
     if isinstance(value, set | frozenset):
         return sorted(map(_as_text, value), key=str)

@@ -200,6 +200,10 @@ def test_thousands_or_a_fraction(file, loaded, counts, caplog):
     assert loaded(path, decimal=".")[-1] == ("b", 1234)
 
 
+def test_one_column_shows_the_decimal_mark_of_the_others(file, loaded):
+    assert loaded(file("a;b;c\n2,5;1,234;1.234\n"))[1] == (2.5, 1.234, "1.234")
+
+
 def test_a_word_among_numbers(file, counts):
     path = file("k,v\n" + "a,1\n" * MANY + "b,twelve\n")
     with pytest.raises(Error, match=r'"v" holds "twelve" in row 3,001.*--category'):

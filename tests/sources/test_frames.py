@@ -49,7 +49,7 @@ def test_a_result_is_a_source(db, counts):
     [
         ([["a", "b", "a"], ("a",), set()], {"a": 2, "b": 1}),
         ([[1, 2**40], [1, None]], {1: 2, 2**40: 1}),
-        ([[7, "007", float("nan")]], {"7": 1, "007": 1}),
+        ([[7, "007", float("nan"), pd.NA]], {"7": 1, "007": 1}),
         ([[]] * 3000 + [["a"]], {"a": 1}),
         ([[1]] * 3000 + [[2**40]] + [[1]] * 3000, {1: 6000, 2**40: 1}),
     ],
@@ -151,6 +151,12 @@ def test_columns_that_differ_in_case_are_matched_by_name(kind, db, tmp_path):
     )
     with pytest.raises(Error, match='"T", "t" differ only in case'):
         db.itemsets(source("t", "T"), basket="t", item="y", where="T > 1")
+
+
+def test_three_columns_that_differ_in_case_are_matched_by_name(db):
+    frame = pd.DataFrame({"ab": [0, 0], "Ab": [0, 9], "AB": [9, 0], "y": ["p", "q"]})
+    model = db.fit("knn", frame, label="y", k=1)
+    assert [row["predicted"] for row in model.predict(frame[["AB", "Ab", "ab"]])] == ["p", "q"]
 
 
 def test_lists_of_baskets_and_relations_need_no_data_frame_library():

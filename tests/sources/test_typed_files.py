@@ -187,6 +187,13 @@ def test_cells_as_items(workbook, counts):
     assert counts(path) == {"1.234": 1, "'@ann": 1, "7": 1, "007": 1}
 
 
+def test_a_workbooks_rows_can_be_skipped(workbook, loaded):
+    path = workbook(["shop", "north"], *TABLE, ["Total", 2])
+    with pytest.raises(Error, match="looks like totals"):
+        loaded(path, skip=1)
+    assert loaded(path, skip=1, skip_footer=1) == TABLE
+
+
 def test_error_cells_are_noted(workbook, loaded, caplog):
     path = workbook(["k", "v"], ["a", 1], ["b", "#DIV/0!"], ["c", "#REF!"])
     assert loaded(path)[1:] == [("a", 1), ("b", None), ("c", None)]
