@@ -39,9 +39,8 @@ def load(store: Store, source: Any, options: LoadOptions) -> Result:
         for column, doubt in data.doubts.items():
             note(f"Loaded as text. {values.complaint(engine, data, column, doubt)}")
         rows = data.relation
-    with sources.naming_damage(engine):
-        count = engine.value(f"SELECT count(*) FROM {rows}")
-        store.write(table, rows, mode)
+    count = engine.value(f"SELECT count(*) FROM {rows}")
+    store.write(table, rows, mode)
     note(f"Loaded {counted(count, 'row')} into {quoted(table)}.")
     return Result.of(engine, {"table": "STRING", "rows": "BIGINT"}, [(table, count)])
 

@@ -46,6 +46,8 @@ class Engine(ABC):
         self.scratch = Scratch()
         self.inputs: list[FileFinder] = []
         """What the running job has read. Its results refuse to be written over these files."""
+        self.suspects: list[Callable[[], None]] = []
+        """If a statement of the job fails, each of these may raise an error that says why."""
         self._templates = environment(self.dialect)
         self._turn = RLock()
         self._is_in_job = False
@@ -110,8 +112,12 @@ class Engine(ABC):
             try:
                 with self._prepared():
                     yield
+            except Error as error:
+                for check in self.suspects if error.__cause__ else []:
+                    check()
+                raise
             finally:
-                self._is_in_job, self.inputs = False, []
+                self._is_in_job, self.inputs, self.suspects = False, [], []
                 self.scratch.release_unread()
 
     def close(self) -> None:

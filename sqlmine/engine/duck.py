@@ -37,6 +37,8 @@ class DuckEngine(EmbeddedEngine):
         """Work on a caller's connection, which is never closed or reconfigured."""
         super().__init__()
         self.connection = connection
+        self.may_have_begun = False
+        """Whether the user has run BEGIN on a connection of ours."""
         self._is_ours = False
         self._spill_folder: TemporaryDirectory[str] | None = None
         self._assumed = Settings(self._run, "SESSION", ASSUMED)
@@ -65,7 +67,7 @@ class DuckEngine(EmbeddedEngine):
         wanted = {name: str(value) for name, value in limits.items() if value is not None}
         engine._limits = Settings(engine._run, "GLOBAL", wanted)
         try:
-            engine._run("SET enable_progress_bar = false")
+            engine._run("SET enable_progress_bar = false; SET python_enable_replacements = false")
             if path is None or (read_only and not engine._is_shared):
                 engine._spill_privately()
             engine._limits.apply()
@@ -103,7 +105,7 @@ class DuckEngine(EmbeddedEngine):
 
     @property
     def in_callers_transaction(self) -> bool:
-        if self._is_ours:
+        if self._is_ours and not self.may_have_begun:
             return False
         return self._run("SELECT txid_current()") == self._run("SELECT txid_current()")
 

@@ -212,17 +212,11 @@ class TuneKeywords(TrainingKeywords, total=False):
     """Refuse a grid with more values. Default: 2000."""
     h: Any
     """The widths, as 0.1:2:0.05 or 0.5,1."""
-    kernel: (
-        Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]
-        | Iterable[Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]]
-    )
+    kernel: Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"] | Iterable[Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]]
     """A kernel to try. Repeatable."""
     prior: Literal["empirical", "uniform"]
     """Weigh classes as in the data, or equally. Default: empirical."""
-    weights: (
-        Literal["uniform", "inverse", "inverse-square", "rank"]
-        | Iterable[Literal["uniform", "inverse", "inverse-square", "rank"]]
-    )
+    weights: Literal["uniform", "inverse", "inverse-square", "rank"] | Iterable[Literal["uniform", "inverse", "inverse-square", "rank"]]
     """A weighting to try. Repeatable."""
     decay: float
     """With rank weights, a vote is decay^rank. Default: 0.9."""

@@ -33,7 +33,7 @@ from sqlmine.sources.request import Request
 from sqlmine.store import Store
 from sqlmine.store.base import is_query, narrowed
 
-__all__ = ["Dataset", "Request", "find_column", "naming_damage", "read"]
+__all__ = ["Dataset", "Request", "find_column", "read"]
 
 _COMPARED_BY_ORDER = r'"?\s*(<(?!>)|>|between)'
 
@@ -50,24 +50,14 @@ def read(store: Store, source: Any, request: Request) -> Dataset:
     files.refuse_other_options(request)
     if store.can_read(source):
         return _read_stored(store, source, request)
+    store.note_input(source)
     return _read_frame(engine, source, request)
-
-
-@contextmanager
-def naming_damage(engine: Engine) -> Iterator[None]:
-    """Parquet is read only as a job needs it. If DuckDB fails in one, see if a file is to blame."""
-    try:
-        yield
-    except Error as error:
-        if isinstance(error.__cause__, duckdb.Error):
-            for finder in engine.inputs:
-                if isinstance(finder, paths.Files):
-                    parquet.require_undamaged(engine, finder)
-        raise
 
 
 def _read_files(engine: Engine, found: paths.Files, request: Request) -> Dataset:
     engine.inputs.append(found)
+    # Parquet is read only as the job needs it, so damage shows up in any of its statements.
+    engine.suspects.append(lambda: parquet.require_undamaged(engine, found))
     loaded = _with_duckdb(engine, lambda duck: files.read(duck, found, request))
     for column, doubt in loaded.doubts.items():
         # Compared as text, 9 would come after 10.

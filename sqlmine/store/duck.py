@@ -39,10 +39,6 @@ class _Object(NamedTuple):
 class DuckStore(Store):
     engine: DuckEngine
 
-    def __init__(self, engine: DuckEngine) -> None:
-        super().__init__(engine)
-        self._has_run_begin = False
-
     @cached_property
     def catalog(self) -> DuckCatalog:
         return DuckCatalog(self.engine)
@@ -78,7 +74,7 @@ class DuckStore(Store):
         for name in macros:
             if self._owner(name) == "user":
                 raise Error(f"{quoted(name)} already exists, and sqlmine did not make it.")
-        with self._transaction("The macros were installed"):
+        with self.engine.transaction("The macros were installed"):
             for name, definition in macros.items():
                 for statement in self.macro_statements(name, definition):
                     self.engine.rows(statement)
@@ -96,7 +92,7 @@ class DuckStore(Store):
             rows = Relation.of(without_semicolon(statement.sql))
             engine.columns(rows)
             return engine.as_the_user_means(rows)
-        self._has_run_begin |= statement.begins
+        engine.may_have_begun |= statement.begins
         with engine.users_settings():
             with self._commit_of(statement, outcome), translated_errors():
                 engine.show_sql(statement.sql)
@@ -109,15 +105,7 @@ class DuckStore(Store):
     def _commit_of(self, statement: Statement, outcome: str) -> AbstractContextManager[None]:
         if statement.commits:
             return committing("The transaction was committed")
-        return self._transaction(outcome) if statement.writes else nullcontext()
-
-    def _transaction(self, outcome: str) -> AbstractContextManager[None]:
-        """All or nothing. After the user's own BEGIN, the user decides."""
-        if self._has_run_begin:
-            first, second = (self.engine.value("SELECT txid_current()") for _ in range(2))
-            if first == second:
-                return nullcontext()
-        return self.engine.transaction(outcome)
+        return self.engine.transaction(outcome) if statement.writes else nullcontext()
 
     def _resolve(self, name: str) -> Relation:
         """A name as it stands, or else as schema.table."""
@@ -155,7 +143,7 @@ class DuckStore(Store):
         return "sqlmine" if all(each.comment == _MARK for each in objects) else "user"
 
     def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None:
-        with self._transaction(outcome_of_replacing(old, new)):
+        with self.engine.transaction(outcome_of_replacing(old, new)):
             if old is not None:
                 self._remove(old)
             if new is not None:
@@ -205,5 +193,5 @@ class DuckStore(Store):
             "replace": f"CREATE OR REPLACE TABLE {name} AS",
             "append": f"INSERT INTO {name} BY NAME",
         }[mode]
-        with self._transaction(outcome_of_writing(table, mode)):
+        with self.engine.transaction(outcome_of_writing(table, mode)):
             engine.rows(f"{statement}\n{rows.query}")

@@ -119,7 +119,7 @@ def test_a_command_that_stores_nothing_creates_no_file(arguments, status, cli, t
 
 @pytest.mark.parametrize("statement", ["CREATE MACRO m() AS 1", "CREATE SCHEMA s"])
 def test_a_new_database_that_holds_anything_is_kept(statement, cli, tmp_path):
-    cli("sql", f"{statement}; FROM absent", status=1)
+    cli("sql", f"{statement}; FROM absent", status=3)
     assert (tmp_path / "sqlmine.duckdb").exists()
 
 

@@ -183,9 +183,7 @@ def test_the_files_behind_a_relation(db, connection, files):
     with duckdb.connect() as elsewhere:
         elsewhere.execute("CREATE VIEW theirs AS FROM read_csv('s' || '.csv')")
         for relation in (connection.view("v"), elsewhere.view("theirs"), duckdb.read_csv("s.csv")):
-            with db.engine.job():
-                db.store.note_input(relation)
-                result = db.itemsets(relation, **LONG)
+            result = db.itemsets(relation, **LONG)
             with pytest.raises(Error, match="is an input"):
                 result.write("s.csv")
             result.write("out.csv")
