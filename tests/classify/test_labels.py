@@ -26,6 +26,7 @@ LABELS = {
 PAIRS = {kind: [f"'{text}'::{kind}" for text in pair] for kind, pair in LABELS.items()}
 PAIRS["VARIANT"] = ["1::VARIANT", "[true]::VARIANT"]
 PAIRS["UNION"] = ["1::UNION(n INT, b BOOL)", "true::UNION(n INT, b BOOL)"]
+SAME = "y::TEXT = predicted::TEXT"
 
 
 def rows(first, second):
@@ -36,9 +37,9 @@ def rows(first, second):
 
 def assert_labels_itself(db, table, method):
     db.fit(method, table, label="y", save="m")
-    db.predict("m", table, into="labelled", replace=True, explain=True)
-    assert len(db.sql("FROM labelled WHERE y::TEXT = predicted::TEXT")) == 10
-    for evaluation in (db.evaluate("m"), db.evaluate("m", table)):
+    model = db.model("m")
+    assert len(model.predict(table, explain=True).relation.filter(SAME)) == 10
+    for evaluation in (model.evaluate(), model.evaluate(table)):
         confusion = json.loads(evaluation.to_json())["confusion"]
         assert [list(row.values()) for row in confusion.values()] == [[5, 0], [0, 5]]
 
@@ -48,7 +49,7 @@ def test_each_type_comes_back_as_it_was_given(db, kind):
     db.sql(f"CREATE TABLE t AS {rows(*PAIRS[kind])}")
 
     assert_labels_itself(db, "t", NaiveBayes())
-    assert len(db.sql("FROM m_predict('t') WHERE y::TEXT = predicted::TEXT")) == 10
+    assert len(db.sql(f"FROM m_predict('t') WHERE {SAME}")) == 10
 
 
 def test_labels_that_python_cannot_tell_apart_are_text(db, tmp_path):

@@ -86,9 +86,10 @@ def test_bayes_agrees_with_brute_force_and_leave_one_out_with_refitting(anywhere
     def shares(query, rows, labels):
         return oracle.shares(oracle.bayes(rows, labels, query, kinds, **settings), "abc")
 
-    anywhere.fit(method, frame(names, rows, y=labels), label="y", features=names, save="m")
+    save = "m" if seed % 5 == 0 else None  # saving costs as much as all the rest
+    model = anywhere.fit(method, frame(names, rows, y=labels), label="y", features=names, save=save)
+    model = anywhere.model(save) if save else model
 
-    model = anywhere.model("m")
     expected = [shares(query, rows, labels) for query in queries]
     assert_predictions(model.predict(frame(names, queries), explain=True).rows(), expected)
     winners = [
