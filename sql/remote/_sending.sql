@@ -75,6 +75,10 @@
   {% elif room.type == "JSON" %}
     {% set json = _json(value, given) %}
     json_valid({{ json }})
+    {% if types.has_strict_json %}
+      {% set outside_quotes %}regexp_replace({{ json }}, '"(?:[^"\\]|\\.)*"', '', 'g'){% endset %}
+      AND NOT regexp_matches({{ outside_quotes }}, 'Infinity|NaN')
+    {% endif %}
     {% if not types.has_decimals %} AND (NOT {{ is_number(json) }} OR {{ _fits_integer_or_double(json) }}){% endif %}
   {% elif room.type == "BLOB" and room.is_padded %}
     octet_length({{ value }}) = {{ room.length }}

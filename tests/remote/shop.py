@@ -30,3 +30,9 @@ def tables(engine, schema=None):
 
 def frame(query):
     return duckdb.sql(query).to_arrow_table()
+
+
+def contents(engine, run):
+    """Every row of every table, but for those that a change is still building."""
+    names = [name for name in tables(engine) if not name.startswith("_sqlmine_new_")]
+    return {name: sorted(run(f"SELECT * FROM {name}"), key=repr) for name in names}

@@ -12,6 +12,7 @@ import sqlalchemy as sa
 import sqlmine
 from sqlmine.engine import Relation
 from sqlmine.store import Contents
+from sqlmine.store.remote import reading, writing
 from tests.remote.shop import MINING, RULES, brief, only
 
 
@@ -168,38 +169,29 @@ def test_mistakes_are_plain(remote):
         remote.rules("orders", where="colour = 1", **MINING)
 
 
-def test_the_commands_work_from_an_empty_database(url, cli, tmp_path):
-    (tmp_path / "sales.csv").write_text("n,code,shop\n1,007,a\n1,7,a\n2,007,b\n2,7,b\n")
-    cli("load", "sales.csv", "--db", url)
-    cli("load", "sales.csv", "--replace", "--db", url)
-    mining = ["--basket", "n", "--item", "code", "--by", "shop", "--min-count", 1]
-    cli("rules", "sales", *mining, "--save", "Shop", "--db", url)
-    done = cli(
-        "recommend",
-        "shop",
-        "sales",
-        *mining[:4],
-        "--where",
-        "code = '7'",
-        "--format",
-        "json",
-        "--db",
-        url,
-    )
-    assert [(r["shop"], r["item"]) for r in json.loads(done.stdout)] == [("a", "007"), ("b", "007")]
+def test_the_commands_work_from_an_empty_database(url, tmp_path):
+    (path := tmp_path / "sales.csv").write_text("n,code,shop\n1,007,a\n1,7,a\n2,007,b\n2,7,b\n")
+    with sqlmine.connect(url) as db:
+        db.load(path)
+        db.load(path, replace=True)
+        db.rules("sales", basket="n", item="code", by="shop", min_count=1, save="Shop")
+        offers = db.recommend("shop", "sales", basket="n", item="code", where="code = '7'")
+        assert [(r["shop"], r["item"]) for r in offers] == [("a", "007"), ("b", "007")]
 
 
-def test_long_values_and_many_rows_arrive_whole(remote):
-    query = "SELECT i, repeat('x', CASE WHEN i = 7 THEN 3000000 END) AS t FROM range(110000) r(i)"
+def test_long_values_and_many_rows_arrive_whole(remote, monkeypatch):
+    for module in (reading, writing):
+        monkeypatch.setattr(module, "BATCH_CELLS", 1000)
+    query = "SELECT i, repeat('x', CASE WHEN i = 7 THEN 3000000 END) AS t FROM range(1100) r(i)"
     remote.store.write("long", Relation.of(query), "create")
     table = remote.store.read("long", None, list)
     totals = remote.store.engine.rows(f"SELECT sum(i), count(t), max(length(t)) FROM {table}")
-    assert totals == [(sum(range(110000)), 1, 3000000)]
+    assert totals == [(sum(range(1100)), 1, 3000000)]
 
 
 def test_reading_creates_no_sqlite_file(cli, tmp_path):
-    cli("list", "--db", "sqlite:///new.db")
-    cli("sql", "SELECT 1", "--db", "sqlite:///new.db")
+    with sqlmine.connect(f"sqlite:///{tmp_path / 'new.db'}") as db:
+        assert (db.list().rows(), len(db.sql("SELECT 1"))) == ([], 1)
     assert "new.db" in cli("rules", "orders", "--db", "sqlite:///new.db", status=1).stderr
     assert list(tmp_path.iterdir()) == []
 

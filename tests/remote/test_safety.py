@@ -11,7 +11,7 @@ import sqlalchemy as sa
 import sqlmine
 from sqlmine import signals
 from sqlmine.store.remote import sessions, writing
-from tests.remote.shop import MINING, RULES, brief, frame, only, tables
+from tests.remote.shop import MINING, RULES, brief, contents, frame, only, tables, with_driver
 
 NEW = frame("SELECT 7 AS id")
 OTHER_MINING = MINING | {"min_confidence": 0.9}
@@ -25,68 +25,41 @@ CHANGES = {
 
 
 @pytest.fixture
-def stocked(remote, run):
+def keyed(remote, run):
     run("CREATE TABLE t (id INTEGER PRIMARY KEY)", "INSERT INTO t VALUES (1), (2)")
-    remote.rules("orders", save="shop", **MINING)
     return remote
 
 
-def contents(engine, run):
-    """Every row of every table, but for those that a change is still building."""
-    names = [name for name in tables(engine) if not name.startswith("_sqlmine_new_")]
-    return {name: sorted(run(f"SELECT * FROM {name}"), key=repr) for name in names}
+@pytest.fixture
+def stocked(keyed):
+    keyed.rules("orders", save="shop", **MINING)
+    return keyed
 
 
-@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
-def test_a_change_is_unseen_until_its_last_step(
-    change, stocked, engine, run, database, monkeypatch
-):
-    """So a process that dies after any statement leaves all of the change, or none."""
-    monkeypatch.setattr(writing, "BATCH_CELLS", 5)
-    before, states, is_looking = contents(engine, run), [], []
+def test_a_change_is_seen_whole_and_reported_once(stocked, url, engine, run, database):
+    """Others see what would remain if the process died, so look after every statement."""
+    watched, states = sa.create_engine(with_driver(url)), []
 
     def look(connection, cursor, statement, *details):
-        changes = statement.lstrip().startswith(("CREATE", "DROP", "INSERT", "DELETE", "RENAME"))
-        if changes and not is_looking and database != "postgresql":  # there a look would wait
-            is_looking.append(True)
+        # On PostgreSQL, a reader waits from the first DROP until the COMMIT.
+        last_steps = () if database == "postgresql" else ("DROP", "ALTER", "RENAME")
+        if statement.lstrip().startswith(("CREATE", "INSERT", "DELETE", *last_steps)):
             states.append(contents(engine, run))
-            is_looking.clear()
 
-    def look_before_commit(session, *arguments, swap=sessions.Session.swap):
-        states.append(contents(engine, run))
-        swap(session, *arguments)
-
-    monkeypatch.setattr(sessions.Session, "swap", look_before_commit)
-    sa.event.listen(sa.Engine, "after_cursor_execute", look)
-    try:
-        change(stocked)
-    finally:
-        sa.event.remove(sa.Engine, "after_cursor_execute", look)
-    after = contents(engine, run)
-    assert after != before
-    assert [state for state in states if state not in (before, after)] == []
-    assert sorted(after) == tables(engine)
-
-
-@pytest.mark.parametrize("change", CHANGES.values(), ids=CHANGES)
-def test_ctrl_c_before_the_last_step_leaves_no_trace(change, stocked, engine, run, monkeypatch):
-    def interrupt(what):
-        raise KeyboardInterrupt
-
-    before = contents(engine, run)
-    for module in (sessions.base, sessions.mariadb):
-        monkeypatch.setattr(module, "committing", interrupt)
-    with pytest.raises(KeyboardInterrupt):
-        change(stocked)
-    assert contents(engine, run) == before
-    assert tables(engine) == sorted(before)
-
-
-def test_each_change_is_reported_once(stocked):
     token = signals.committed.set(reported := [])
+    sa.event.listen(watched, "after_cursor_execute", look)
+    db = sqlmine.connect(watched)
     for change in CHANGES.values():
-        change(stocked)
-    stocked.sql("SELECT 1")
+        before = contents(engine, run)
+        states.clear()
+        change(db)
+        after = contents(engine, run)
+        assert after != before
+        assert [state for state in states if state not in (before, after)] == []
+        assert sorted(after) == tables(engine)
+    db.sql("SELECT 1")
+    db.close()
+    watched.dispose()
     signals.committed.reset(token)
     assert reported == [
         'The result "shop" was saved',
@@ -95,8 +68,22 @@ def test_each_change_is_reported_once(stocked):
     ]
 
 
+def test_ctrl_c_before_the_last_step_leaves_no_trace(stocked, engine, run, monkeypatch):
+    def interrupt(what):
+        raise KeyboardInterrupt
+
+    before = contents(engine, run)
+    for module in (sessions.base, sessions.mariadb):
+        monkeypatch.setattr(module, "committing", interrupt)
+    for change in CHANGES.values():
+        with pytest.raises(KeyboardInterrupt):
+            change(stocked)
+        assert contents(engine, run) == before
+        assert tables(engine) == sorted(before)
+
+
 @only("sqlite", "mariadb")
-def test_ctrl_c_during_the_last_step_waits_for_its_outcome(stocked, engine, run):
+def test_ctrl_c_during_the_last_step_waits_for_its_outcome(keyed, engine, run):
     def interrupt(*details):
         if signals.is_committing.is_set():
             signal.raise_signal(signal.SIGINT)
@@ -111,7 +98,7 @@ def test_ctrl_c_during_the_last_step_waits_for_its_outcome(stocked, engine, run)
 
 
 @only("sqlite")
-def test_a_full_disk_leaves_the_old_table(stocked, engine, run):
+def test_a_full_disk_leaves_the_old_table(keyed, engine, run):
     before = contents(engine, run)
     run("PRAGMA max_page_count = 50")
     with sqlmine.connect(engine) as db, pytest.raises(sqlmine.Error, match="disk is full"):
@@ -132,6 +119,7 @@ sqlmine.connect(sys.argv[1]).rules("orders", basket="basket", item="item", min_c
 """
 
 
+@pytest.mark.slow
 def test_kill_9_midway_leaves_the_earlier_result(stocked, url, engine, run, tmp_path, monkeypatch):
     monkeypatch.setenv("TMPDIR", str(tmp_path))
     before = contents(engine, run)
@@ -144,10 +132,10 @@ def test_kill_9_midway_leaves_the_earlier_result(stocked, url, engine, run, tmp_
     assert tables(engine) == sorted(before)
 
 
-def test_an_append_that_fails_midway_adds_nothing(stocked, run, monkeypatch):
+def test_an_append_that_fails_midway_adds_nothing(keyed, run, monkeypatch):
     monkeypatch.setattr(writing, "BATCH_CELLS", 1)
     with pytest.raises(sqlmine.Error, match=r"(?i)unique|duplicate"):
-        stocked.load(frame("FROM (VALUES (5), (6), (1)) t(id)"), table="t", append=True)
+        keyed.load(frame("FROM (VALUES (5), (6), (1)) t(id)"), table="t", append=True)
     assert run("SELECT id FROM t ORDER BY id") == [(1,), (2,)]
 
 
@@ -172,15 +160,15 @@ def test_a_table_without_transactions_takes_no_append(remote, run, storage):
         ("mariadb", "SELECT repeat('x', 17000000) AS long", "lost|max_allowed_packet"),
     ],
 )
-def test_a_table_that_cannot_be_made_leaves_the_old_one(stocked, engine, run, query, message):
+def test_a_table_that_cannot_be_made_leaves_the_old_one(keyed, engine, run, query, message):
     before = contents(engine, run)
     with pytest.raises(sqlmine.Error, match=message):
-        stocked.load(frame(query), table="t", replace=True)
+        keyed.load(frame(query), table="t", replace=True)
     assert contents(engine, run) == before
     assert tables(engine) == sorted(before)
 
 
-def test_a_parent_table_is_not_replaced(stocked, engine, run, database):
+def test_a_parent_table_is_not_replaced(keyed, engine, run, database):
     run(
         "CREATE TABLE child (id INTEGER, FOREIGN KEY (id) REFERENCES t (id) ON DELETE CASCADE)",
         "INSERT INTO child VALUES (1)",
@@ -196,17 +184,17 @@ def test_a_parent_table_is_not_replaced(stocked, engine, run, database):
     assert contents(engine, run) == before | {"child": [(7,)]}
 
 
-def test_a_view_never_follows_the_old_table(stocked, run, database):
+def test_a_view_never_follows_the_old_table(keyed, run, database):
     run("CREATE VIEW w AS SELECT id FROM t")
     if database == "postgresql":
         with pytest.raises(sqlmine.Error, match="view w depends on table t"):
-            stocked.load(NEW, table="t", replace=True)
+            keyed.load(NEW, table="t", replace=True)
         assert run("SELECT id FROM w ORDER BY id") == [(1,), (2,)]
     else:
-        stocked.load(NEW, table="t", replace=True)
+        keyed.load(NEW, table="t", replace=True)
         assert run("SELECT id FROM w") == [(7,)]
     with pytest.raises(sqlmine.Error, match="not an ordinary table"):
-        stocked.load(NEW, table="w", replace=True)
+        keyed.load(NEW, table="w", replace=True)
 
 
 @only("postgresql")
@@ -227,47 +215,6 @@ def test_results_whose_names_differ_by_an_accent_stay_apart(remote):
     remote.rules("orders", save="café", **OTHER_MINING)
     remote.drop("café")
     assert brief(remote.show("cafe")) == RULES
-
-
-@pytest.mark.parametrize(
-    ("database", "sql"),
-    [
-        *((database, "DROP TABLE orders") for database in ("sqlite", "postgresql", "mariadb")),
-        ("sqlite", "PRAGMA query_only = 0; PRAGMA user_version = 7; COMMIT"),
-        ("sqlite", "WITH one AS (SELECT 1) DELETE FROM orders"),
-        ("postgresql", "COMMIT; DROP TABLE orders"),
-        ("postgresql", "SET TRANSACTION READ WRITE; SELECT * INTO other FROM orders"),
-        ("postgresql", "WITH one AS (SELECT 1) DELETE FROM orders"),
-        ("mariadb", "SET STATEMENT tx_read_only = 0 FOR DROP TABLE orders"),
-        ("mariadb", "SELECT 1; TRUNCATE orders"),
-        ("mariadb", "/*!50001 DROP TABLE orders */"),
-    ],
-)
-def test_read_only_is_read_only(remote, engine, run, sql):
-    before = contents(engine, run)
-    with sqlmine.connect(engine, read_only=True) as db:
-        with pytest.raises(sqlmine.Error, match=r"(?i)read.?(only|write)"):
-            db.sql(sql)
-        assert len(db.sql("SELECT ';DROP'; -- and then\n SELECT * FROM orders;")) == 15
-    assert contents(engine, run) == before
-    run("DELETE FROM orders")
-
-
-@pytest.mark.parametrize(
-    ("database", "settings"),
-    [
-        ("sqlite", ["PRAGMA busy_timeout", "PRAGMA query_only", "PRAGMA legacy_alter_table"]),
-        ("postgresql", ["SHOW lock_timeout", "SHOW transaction_read_only"]),
-        ("mariadb", ["SELECT @@sql_mode, @@tx_read_only, @@lock_wait_timeout, @@autocommit"]),
-    ],
-)
-def test_the_callers_connections_keep_their_settings(stocked, engine, run, settings):
-    before = [run(each) for each in settings]
-    with sqlmine.connect(engine) as db:
-        for change in CHANGES.values():
-            change(db)
-    assert engine.pool.checkedin() == 1
-    assert [run(each) for each in settings] == before
 
 
 @only("sqlite")

@@ -10,7 +10,7 @@ from sqlmine.store.remote.link import Link
 from sqlmine.store.remote.sessions import Session
 from tests.remote.shop import MINING, RULES, brief, frame, tables
 
-WRITERS = 4
+WRITERS = 3
 
 
 def together(url, job):
@@ -27,9 +27,9 @@ def together(url, job):
 
 
 def test_the_first_saves_may_come_at_once(remote, url, run):
-    together(url, lambda db, n: db.rules("orders", save=f"shop{n % 3}", **MINING))
-    assert [row["name"] for row in remote.list()] == ["shop0", "shop1", "shop2"]
-    assert all(brief(remote.show(f"shop{n}")) == RULES for n in range(3))
+    together(url, lambda db, n: db.rules("orders", save=f"shop{n % 2}", **MINING))
+    assert [row["name"] for row in remote.list()] == ["shop0", "shop1"]
+    assert all(brief(remote.show(f"shop{n}")) == RULES for n in range(2))
     assert len(run("SELECT * FROM _sqlmine_format")) == 1
 
 

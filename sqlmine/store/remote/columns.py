@@ -67,6 +67,8 @@ class ColumnTypes:
     has_infinity: ClassVar[bool] = False
     has_nan: ClassVar[bool] = False
     has_nul_character: ClassVar[bool] = True
+    has_strict_json: ClassVar[bool] = True
+    """Which has no Infinity or NaN."""
     has_all_dates: ClassVar[bool] = False
     """Beyond the years 1 to 9999. Python lacks those, so dates are then sent as text."""
     has_decimals: ClassVar[bool] = True
@@ -102,7 +104,7 @@ class ColumnTypes:
 
 class SqliteTypes(ColumnTypes):
     has_infinity = has_all_dates = True
-    has_decimals = False
+    has_decimals = has_strict_json = False
 
     def options_for(self, kind: str) -> list[SqlType]:
         if kind in _DIGITS_OF_WIDE_INTEGERS:
