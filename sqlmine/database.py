@@ -5,10 +5,11 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
-from sqlmine import loading
-from sqlmine.association import macros, mining, recommend, results
+from sqlmine import loading, saved_results
+from sqlmine.association import compare, hits, macros, mining, recommend, results
+from sqlmine.association.ruleset import RuleSet
 from sqlmine.engine import LOCK_WAIT_SECONDS, job
-from sqlmine.messages import printable_lines
+from sqlmine.messages import Error, printable_lines, quoted
 from sqlmine.options import keywords
 from sqlmine.options.baskets import LoadOptions
 from sqlmine.options.classifiers import (
@@ -27,7 +28,13 @@ from sqlmine.options.classifiers import (
 from sqlmine.options.mining import ItemsetOptions, RuleOptions
 from sqlmine.options.report import ReportOptions
 from sqlmine.options.signatures import takes
-from sqlmine.options.using import RecommendOptions
+from sqlmine.options.using import (
+    AnyEvaluateOptions,
+    CompareOptions,
+    HitOptions,
+    RecommendOptions,
+    ShowOptions,
+)
 from sqlmine.result import Result
 from sqlmine.store import Store
 from sqlmine.store.targets import open_store
@@ -35,8 +42,9 @@ from sqlmine.store.targets import open_store
 # The classifiers bring NumPy, so they are imported only when used.
 if TYPE_CHECKING:
     from sqlmine.classify.curve import Curve
-    from sqlmine.classify.evaluation import Evaluation
     from sqlmine.classify.model import Model
+
+_SAVING_JOBS = ("rules", "itemsets", "related", "fit")
 
 
 def connect(
@@ -154,7 +162,24 @@ class Database:
         >>> db.recommend("shop", have=["spaghetti"], top=1).rows()[0]["item"]
         'tomato sauce'
         """
-        return recommend.recommend(self.store, name, source, RecommendOptions.of(options))
+        checked = RecommendOptions.of(options)
+        return recommend.recommend(self.store, self._rule_set(name), source, checked)
+
+    @job
+    @takes(CompareOptions)
+    def compare(
+        self, name: str, source: Any, **options: Unpack[keywords.CompareKeywords]
+    ) -> compare.Comparison:
+        """Count saved rules in other baskets, and test each change in confidence.
+
+        >>> db.compare("shop", "orders", where="quantity > 0").rows()[0]["p_value"]
+        1.0
+        """
+        checked = CompareOptions.of(options)
+        return compare.compare(self.store, self._rule_set(name), source, checked)
+
+    def _rule_set(self, name: str) -> RuleSet:
+        return RuleSet.saved(self.store, self.store.open(name))
 
     @job
     @takes(FitOptions, NaiveBayes, Parzen, KNN)
@@ -204,16 +229,30 @@ class Database:
         return self.model(name).predict(source, **options)
 
     @job
-    @takes(EvaluateOptions)
+    @takes(AnyEvaluateOptions)
     def evaluate(
-        self, name: str, source: Any = None, **options: Unpack[keywords.EvaluateKeywords]
-    ) -> "Evaluation":
-        """Test a saved classifier on labelled rows, or with no source, by leave-one-out.
+        self, name: str, source: Any = None, **options: Unpack[keywords.AnyEvaluateKeywords]
+    ) -> Any:
+        """Test a saved classifier, which gives an `Evaluation`, or rules, which give `HitRates`.
+
+        A classifier is tested on labelled rows, or with no source, by leave-one-out. Rules are
+        tested by hiding an item of each basket, and recommending.
 
         >>> db.evaluate("flowers").total
         150
+        >>> tested = db.evaluate("shop", "orders", top=3)
+        >>> tested.hit_rate > tested.bestseller_hit_rate
+        True
         """
-        return self.model(name).evaluate(source, **options)
+        checked, saved = AnyEvaluateOptions.of(options), self.store.open(name)
+        is_model = saved.kind in METHODS
+        own = (EvaluateOptions if is_model else HitOptions).specs()
+        others = [option for option in checked.specs() if option not in own]
+        checked.refuse(others, f"does not apply to {'a model' if is_model else saved.kind}")
+        if is_model:
+            return self.model(name).evaluate(source, **checked.given())
+        rules = RuleSet.saved(self.store, saved)
+        return hits.evaluate(self.store, rules, source, HitOptions.of(checked.given()))
 
     @job
     @takes(ReportOptions)
@@ -238,12 +277,28 @@ class Database:
         return None if rows is None else Result(self.store.engine, rows)
 
     @job
-    def show(self, name: str) -> Result:
+    @takes(ShowOptions)
+    def show(self, name: str, **options: Unpack[keywords.ShowKeywords]) -> Result:
         """A saved result: its rules or itemsets, or a summary of the model."""
-        saved = self.store.open(name)
+        checked, saved = ShowOptions.of(options), self.store.open(name)
         if saved.kind in METHODS:
-            return self.model(name).summary()
-        return results.reopen(self.store, saved)
+            checked.refuse(checked.given(), "does not apply to a model")
+            return saved_results.with_features(self.model(name).summary(), saved)
+        return results.reopen(self.store, saved_results.reshaped(self.store, saved, checked))
+
+    @job
+    def refresh(self, name: str) -> Result:
+        """Run a saved result's job again on its source, replace it, and give it as `show` does.
+
+        >>> len(db.refresh("shop")) == len(db.show("shop"))
+        True
+        """
+        saved = self.store.open(name)
+        method, arguments, options = saved_results.job_of(saved)
+        if method not in _SAVING_JOBS:
+            raise Error(f"{quoted(name)} was made by {quoted(method)}. Upgrade sqlmine.")
+        getattr(self, method)(*arguments, **options)
+        return self.show(saved.name)
 
     @job
     def drop(self, name: str) -> None:
@@ -253,9 +308,4 @@ class Database:
     @job
     def list(self) -> Result:
         """The saved results."""
-        rows = [
-            (saved.name, saved.kind, ", ".join(saved.public_names), saved.summary)
-            for saved in self.store.entries()
-        ]
-        columns = dict.fromkeys(["name", "kind", "objects", "settings"], "STRING")
-        return Result.of(self.store.engine, columns, rows)
+        return saved_results.listing(self.store)

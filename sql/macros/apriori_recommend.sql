@@ -1,10 +1,15 @@
 {# The macro apriori_recommend: what follows its name in CREATE MACRO. In: default_top. #}
 {% from "macros/_arguments.sql" import after_checks, require_one_table, require_whole %}
-{% from "recommend/_matching.sql" import recommendations %}
+{% from "recommend/_order.sql" import best_first %}
 (rules, have, top := NULL) AS TABLE
 WITH _sqlmine_rules AS NOT MATERIALIZED (
-  SELECT antecedent, consequent, confidence, lift
-  FROM query_table(CASE {{ require_whole("top", 1) }} ELSE rules END)
+  SELECT antecedent, consequent, confidence, lift, antecedent_code, consequent_code
+  FROM (
+    FROM query_table(CASE {{ require_whole("top", 1) }} ELSE rules END)
+    {# Supplies the columns of codes, for rules that have none. #}
+    UNION ALL BY NAME
+    SELECT NULL::VARCHAR[] AS antecedent_code, NULL::VARCHAR[] AS consequent_code WHERE false
+  )
 ),
 _sqlmine_checks AS (
   SELECT CASE
@@ -12,15 +17,35 @@ _sqlmine_checks AS (
     WHEN typeof(have) NOT LIKE '%]' THEN error('Give the basket as a list, such as [''milk'', ''eggs''].')
     ELSE true END AS passed
 ),
+_sqlmine_codes AS (
+  SELECT unnest(list_concat(antecedent, consequent))::VARCHAR AS label,
+         unnest(list_concat(antecedent_code, consequent_code)) AS code
+  FROM _sqlmine_rules
+  WHERE antecedent_code IS NOT NULL
+),
+{# Where one item's code is another's name, the name wins. #}
+_sqlmine_coded AS (
+  SELECT list(DISTINCT label) AS labels
+  FROM _sqlmine_codes
+  WHERE list_contains(have::VARCHAR[], code) AND code NOT IN (SELECT label FROM _sqlmine_codes)
+),
 {# Items are matched in the rules' own type. #}
 _sqlmine_held AS (
-  SELECT 0 AS basket,
-         list_distinct(cast_to_type(have::VARCHAR[], (SELECT antecedent FROM _sqlmine_rules LIMIT 0))) AS items
-  FROM _sqlmine_checks
+  SELECT cast_to_type(list_concat(have::VARCHAR[], labels), (SELECT antecedent FROM _sqlmine_rules LIMIT 0)) AS items
+  FROM _sqlmine_checks, _sqlmine_coded
   WHERE passed
+),
+_sqlmine_offers AS (
+  SELECT *, row_number() OVER (
+           ORDER BY {{ best_first("confidence", "len(consequent)", "len(antecedent)", "antecedent") }}
+         ) AS rank
+  FROM (
+    SELECT *, unnest(consequent) AS item FROM _sqlmine_rules, _sqlmine_held WHERE {{ has_all("items", "antecedent") }}
+  )
+  WHERE NOT list_contains(items, item)
 )
-SELECT item, confidence, lift, because
-FROM ({{ recommendations("_sqlmine_rules", "_sqlmine_held", none, false) }})
-WHERE place <= coalesce(top::BIGINT, {{ default_top }})
-ORDER BY place
+SELECT item, confidence, lift, antecedent AS because
+FROM (FROM _sqlmine_offers QUALIFY rank = min(rank) OVER (PARTITION BY item))
+QUALIFY row_number() OVER (ORDER BY rank) <= coalesce(top::BIGINT, {{ default_top }})
+ORDER BY rank
 {{ after_checks }}

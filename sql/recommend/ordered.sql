@@ -1,5 +1,10 @@
-{# Recommendations as users see them. In: table, keys, by. #}
-SELECT {{ "r.segment AS " ~ by | name ~ ", " if by }}{% for key, column in keys.items() %}r.{{ key }} AS {{ column | name }}, {% endfor %}
-       r.item, r.confidence, r.lift, r.because
-FROM {{ table }} r
-ORDER BY {{ "r.segment NULLS LAST, " if by }}{% for key in keys %}r.{{ key }}, {% endfor %}r.place
+{# Recommendations as users see them. In: chosen, baskets, keys, by, codes (label, code; or none). #}
+SELECT {{ "b.segment AS " ~ by | name ~ ", " if by }}
+       {% for key, column in keys.items() %}b.{{ key }} AS {{ column | name }}, {% endfor %}
+       r.item, {{ "c.code AS item_code, " if codes }}r.confidence, r.lift, r.because
+FROM {{ chosen }} r
+JOIN {{ baskets }} b ON b.basket = r.basket
+{% if codes %}
+LEFT JOIN {{ codes }} c ON c.label = r.item
+{% endif %}
+ORDER BY {{ "b.segment NULLS LAST, " if by }}{% for key in keys %}b.{{ key }}, {% endfor %}r.place

@@ -4,6 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
+from sqlmine.association.ruleset import bestsellers
 from sqlmine.association.search import Found, Request
 from sqlmine.association.shape import Shape, measures
 from sqlmine.engine import Engine, Relation, job
@@ -66,6 +67,7 @@ def contents(found: Found, shape: Shape, options: Request) -> Contents:
         keys = found.keys_in(found.results, whole) if is_narrowed else None
         parts["rules"] = found.results
         parts["vocabulary"] = baskets.catalogue.vocabulary
+        parts["bestsellers"] = bestsellers(engine, baskets)
     parts["itemsets"] = found.named(keys)
     settings = {
         "options": _settings(options),

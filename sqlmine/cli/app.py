@@ -20,7 +20,8 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="The name of a saved r
 
 Command = Callable[..., None]
 
-_ORDER = "demo load rules itemsets recommend fit predict tune evaluate report sql list show install"
+_ORDER = """demo load rules itemsets related recommend compare fit predict tune evaluate report
+    sql list show refresh install"""
 _FAMILIES = {
     "fit": "Train a classifier: knn, parzen or bayes.",
     "tune": "Compare settings by leave-one-out: knn or parzen.",

@@ -5,7 +5,6 @@ from sqlmine.cli.terminal import emit, opened
 from sqlmine.messages import note
 from sqlmine.options.classifiers import (
     KNN,
-    EvaluateOptions,
     FitOptions,
     KnnGrid,
     Method,
@@ -16,6 +15,7 @@ from sqlmine.options.classifiers import (
     TrainingOptions,
 )
 from sqlmine.options.session import OutputOptions, SessionOptions
+from sqlmine.options.using import AnyEvaluateOptions
 
 
 def _add_fit(kind: type[Method], example: str) -> None:
@@ -83,15 +83,16 @@ def evaluate(
     name: Name,
     source: OptionalSource = None,
     *,
-    options: EvaluateOptions,
+    options: AnyEvaluateOptions,
     output: OutputOptions,
     session: SessionOptions,
 ) -> None:
-    """Test a saved model, on labelled rows or by leave-one-out.
+    """Test a saved model on labelled rows or by leave-one-out, or saved rules on other baskets.
 
     \b
     Example:
       sqlmine evaluate flowers
+      sqlmine evaluate shop orders --top 3
     """
     with opened(session, output) as db:
         emit(db.evaluate(name, source, **options.given()), output)

@@ -9,6 +9,7 @@ from sqlmine.cli.terminal import emit, opened, say
 from sqlmine.messages import note, quoted
 from sqlmine.options.baskets import LoadOptions
 from sqlmine.options.session import OutputOptions, SessionOptions
+from sqlmine.options.using import ShowOptions
 
 _NEXT_STEPS = """\
 Try next:
@@ -100,15 +101,32 @@ def list_saved(output: OutputOptions, session: SessionOptions) -> None:
 
 
 @command()
-def show(name: Name, output: OutputOptions, session: SessionOptions) -> None:
+def show(name: Name, options: ShowOptions, output: OutputOptions, session: SessionOptions) -> None:
     """Print a saved result.
 
     \b
     Example:
-      sqlmine show shop --limit 5
+      sqlmine show shop --sort lift --limit 5
     """
+    from sqlmine.saved_results import provenance
+
     with opened(session, output) as db:
-        emit(db.show(name), output)
+        result = db.show(name, **options.given())
+        if origin := provenance(db.store.open(name)):
+            note(origin)
+        emit(result, output)
+
+
+@command()
+def refresh(name: Name, output: OutputOptions, session: SessionOptions) -> None:
+    """Run a saved result's job again on its source, and replace it.
+
+    \b
+    Example:
+      sqlmine refresh shop
+    """
+    with opened(session, output, stores=True) as db:
+        emit(db.refresh(name), output)
 
 
 @command()

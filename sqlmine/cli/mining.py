@@ -4,7 +4,7 @@ from sqlmine.cli.app import Name, OptionalSource, Source, command
 from sqlmine.cli.terminal import emit, opened
 from sqlmine.options.mining import ItemsetOptions, RuleOptions
 from sqlmine.options.session import OutputOptions, SessionOptions
-from sqlmine.options.using import RecommendOptions
+from sqlmine.options.using import CompareOptions, RecommendOptions
 
 
 @command()
@@ -52,3 +52,21 @@ def recommend(
     """
     with opened(session, output) as db:
         emit(db.recommend(name, source, **options.given()), output)
+
+
+@command()
+def compare(
+    name: Name,
+    source: Source,
+    options: CompareOptions,
+    output: OutputOptions,
+    session: SessionOptions,
+) -> None:
+    """Count saved rules in other baskets, and show what changed.
+
+    \b
+    Example:
+      sqlmine compare shop orders --where "quantity > 0" --by store
+    """
+    with opened(session, output) as db:
+        emit(db.compare(name, source, **options.given()), output)

@@ -128,17 +128,28 @@ class RuleKeywords(MiningKeywords, total=False):
     """Show every measure."""
 
 
-class RecommendKeywords(ReadKeywords, total=False):
-    have: str | int | Iterable[str | int]
-    """An item in the basket. Repeatable."""
+class RereadKeywords(ReadKeywords, total=False):
     basket: str | Iterable[str]
     """The column that identifies a basket. Repeatable."""
     item: str | None
     """The column that holds the items."""
-    layout: Literal["long", "lists", "lines", "onehot"] | None
+    layout: Literal["long", "lists", "lines", "attributes", "onehot"] | None
     """How the source holds its baskets."""
+    exclude_columns: str | Iterable[str]
+    """Leave this column out. Repeatable."""
+    categories: str | Iterable[str]
+    """Treat this column's values as names, even if they look like numbers. Repeatable."""
+
+
+class RecommendKeywords(RereadKeywords, total=False):
+    have: str | int | Iterable[str | int]
+    """An item in the basket. Repeatable."""
     top: int
     """The most items to recommend for a basket. Default: 10."""
+    no_bestsellers: bool
+    """Offer only what a rule gives."""
+    exclude_items: str | int | Iterable[str | int]
+    """Never offer this item. Repeatable."""
 
 
 class ReportKeywords(TypedDict, total=False):
@@ -172,6 +183,30 @@ class PredictKeywords(ReadKeywords, total=False):
 class EvaluateKeywords(ReadKeywords, total=False):
     label: str | None
     """The column with the true classes, if not named as in training."""
+
+
+class HitKeywords(RereadKeywords, total=False):
+    top: int | None
+    """For rules: the items to recommend for a basket; 5 by default."""
+
+
+class AnyEvaluateKeywords(HitKeywords, total=False):
+    label: str | None
+    """The column with the true classes, if not named as in training."""
+
+
+class CompareKeywords(RereadKeywords, total=False):
+    by: str | None
+    """Count in each group of this column."""
+    basket_weight: str | None
+    """A basket counts this many times."""
+
+
+class ShowKeywords(TypedDict, total=False):
+    sort: str | None
+    """Order by this measure, highest first."""
+    measures: Literal["all"] | None
+    """Show every measure."""
 
 
 class FitMethodKeywords(FitKeywords, total=False):

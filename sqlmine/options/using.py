@@ -1,19 +1,65 @@
-"""Options for putting rules to use."""
+"""Options for putting saved results to use."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 
-from sqlmine.options import option
+from sqlmine.options import Options, option
+from sqlmine.options.baskets import LineOptions
+from sqlmine.options.classifiers import EvaluateOptions
 from sqlmine.options.reading import ReadOptions
+
+HITS_TOP = 5
+
+
+def _as_in_mining(name: str) -> Any:
+    spec = LineOptions.specs()[name]
+    return field(default=spec.unset, metadata={"spec": spec})
 
 
 @dataclass(frozen=True, kw_only=True)
-class RecommendOptions(ReadOptions):
+class RereadOptions(ReadOptions):
+    """How a source differs from the one that the rules were mined from."""
+
+    basket: tuple[str, ...] = _as_in_mining("basket")
+    item: str | None = _as_in_mining("item")
+    layout: str | None = _as_in_mining("layout")
+    exclude_columns: tuple[str, ...] = _as_in_mining("exclude_columns")
+    categories: tuple[str, ...] = _as_in_mining("categories")
+
+    def reading(self) -> dict[str, Any]:
+        """Those of the given options that say how to read the source."""
+        return {name: v for name, v in self.given().items() if name in RereadOptions.specs()}
+
+
+@dataclass(frozen=True, kw_only=True)
+class RecommendOptions(RereadOptions):
     have: tuple[str, ...] = option(str, "An item in the basket.", repeats=True, metavar="ITEM")
-    basket: tuple[str, ...] = option(
-        str, "The column that identifies a basket.", repeats=True, metavar="COL"
-    )
-    item: str | None = option(str, "The column that holds the items.", metavar="COL")
-    layout: str | None = option(
-        str, "How the source holds its baskets.", choices=("long", "lists", "lines", "onehot")
-    )
     top: int = option(int, "The most items to recommend for a basket.", default=10, least=1)
+    no_bestsellers: bool = option(bool, "Offer only what a rule gives.")
+    exclude_items: tuple[str, ...] = option(
+        str, "Never offer this item.", repeats=True, metavar="ITEM", flag="--exclude-item"
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class HitOptions(RereadOptions):
+    top: int | None = option(
+        int, f"For rules: the items to recommend for a basket; {HITS_TOP} by default.", least=1
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnyEvaluateOptions(HitOptions, EvaluateOptions):
+    """Those of rules and those of models, since one command evaluates both."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class CompareOptions(RereadOptions):
+    by: str | None = option(str, "Count in each group of this column.", metavar="COL")
+    basket_weight: str | None = _as_in_mining("basket_weight")
+
+
+@dataclass(frozen=True, kw_only=True)
+class ShowOptions(Options):
+    sort: str | None = option(str, "Order by this measure, highest first.", metavar="MEASURE")
+    measures: str | None = option(str, "Show every measure.", choices=("all",))

@@ -1,0 +1,14 @@
+{# What rules are worth. In: rules, whole and antecedent (their counts), takings, has_later. Out: id, value, upside. #}
+WITH wholes AS (SELECT itemset, sum(value) AS value FROM {{ takings }} GROUP BY itemset),
+consequents AS (
+  SELECT c.id, sum(t.value) AS value
+  FROM (SELECT id, {{ explode("consequent") }} AS label FROM {{ rules }}) c
+  JOIN {{ whole }} w ON w.id = c.id
+  JOIN {{ takings }} t ON t.itemset = w.itemset AND t.label = c.label{{ " AND t.is_later" if has_later }}
+  GROUP BY c.id
+)
+SELECT w.id, coalesce(wholes.value, 0) AS value, (a.count - w.count) * c.value / nullif(w.count, 0) AS upside
+FROM {{ whole }} w
+JOIN {{ antecedent }} a ON a.id = w.id
+LEFT JOIN wholes ON wholes.itemset = w.itemset
+LEFT JOIN consequents c ON c.id = w.id
