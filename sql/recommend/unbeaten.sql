@@ -1,5 +1,5 @@
 {# Drops each offer whose item is offered better by its antecedent less one item: a basket with the one has the other.
-   In: ranked, antecedents. Out: rank, itemset, item. #}
+   In: numbered, antecedents. Out: the columns of numbered. #}
 WITH elements AS (
   SELECT itemset, {{ hash64("label") }} AS key
   FROM (SELECT itemset, {{ explode("items") }} AS label FROM {{ antecedents }})
@@ -18,9 +18,11 @@ parents AS (
   WHERE {{ has_all("child.items", "parent.items") }}
 ),
 beaten AS (
-  SELECT o.rank
-  FROM {{ ranked }} o
+  SELECT o.offer
+  FROM {{ numbered }} o
   JOIN parents p ON p.itemset = o.itemset
-  JOIN {{ ranked }} general ON general.itemset = p.parent AND general.item = o.item AND general.rank < o.rank
+  JOIN {{ numbered }} general ON general.itemset = p.parent AND general.item = o.item
+  WHERE general.score > o.score
+     OR (general.score = o.score AND general.consequent_size <= o.consequent_size AND general.lift >= o.lift)
 )
-SELECT o.rank, o.itemset, o.item FROM {{ ranked }} o ANTI JOIN beaten ON beaten.rank = o.rank
+SELECT o.* FROM {{ numbered }} o ANTI JOIN beaten ON beaten.offer = o.offer

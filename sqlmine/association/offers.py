@@ -36,9 +36,10 @@ def choose(
         doubt=_DOUBT if rules.may_be_rare else 0,
     )
     antecedents = engine.create("recommend/antecedents", applicable=applicable)
-    ranked = engine.create("recommend/ranked", applicable=applicable, antecedents=antecedents)
-    engine.drop(applicable)
-    offers = engine.create("recommend/unbeaten", ranked=ranked, antecedents=antecedents)
+    numbered = engine.create("recommend/numbered", applicable=applicable, antecedents=antecedents)
+    unbeaten = engine.query("recommend/unbeaten", numbered=numbered, antecedents=antecedents)
+    offers = engine.create("recommend/ranked", unbeaten=unbeaten, antecedents=antecedents)
+    engine.drop(applicable, numbered)
     needed = antecedents.select("*", f"WHERE itemset IN (SELECT itemset FROM {offers})")
     recount = Recount.of(engine, held, engine.store(needed, "needed"))
 
@@ -48,7 +49,7 @@ def choose(
         "recommend/owned", lines=held.lines, items=items, offers_again=rules.are_sequences
     )
     best = _best(engine, recount.members, menus, owned, top)
-    return engine.create("recommend/chosen", best=best, ranked=ranked, antecedents=antecedents)
+    return engine.create("recommend/chosen", best=best, offers=offers, antecedents=antecedents)
 
 
 def _best(engine: Engine, members: Relation, menus: Table, owned: Table, top: int) -> Table:

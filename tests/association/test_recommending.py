@@ -67,6 +67,16 @@ def test_a_rule_seen_twice_does_not_crowd_out_a_bestseller(shop, settings):
     assert items(recommend(shop.store, with_settings(shop, **settings), None, options)) == ["c"]
 
 
+def test_rules_need_not_be_saved(db, monkeypatch):
+    stored = []
+    monkeypatch.setattr(db.store, "save", lambda name, contents, source: stored.append(contents))
+    with db.engine.job():
+        db.rules(BASKETS, min_count=2, save="shop")
+        rules = RuleSet.unsaved(db.engine, *stored)
+        offers = recommend(db.store, rules, None, RecommendOptions(have=("a",)))
+    assert items(offers) == list("bcde")
+
+
 def test_substitutes_are_not_recommended(shop):
     rules = with_settings(shop, options={"negative": True})
     with pytest.raises(sqlmine.Error, match="substitutes"):

@@ -173,8 +173,11 @@ def test_comparisons_agree_with_brute_force(anywhere, case):
         right, total = case.count(case.new, shop, (), y), case.count(case.new, shop)
         assert row["count"] == case.count(case.old, shop, x, y)
         assert row["count_now"] == both
+        if not left:
+            assert row["confidence_now"] is row["lift_now"] is row["p_value"] is None
+            continue
         assert row["confidence_now"] == both / left
-        assert row["lift_now"] == pytest.approx(both * total / left / right)
+        assert row["lift_now"] == (pytest.approx(both * total / left / right) if right else None)
         table = [[row["count"], case.count(case.old, shop, x) - row["count"]], [both, left - both]]
         tails = [fisher_exact(table, side).pvalue for side in ("less", "greater")]
         assert row["p_value"] == pytest.approx(min(1, 2 * min(tails)), rel=1e-8)
