@@ -21,6 +21,8 @@ class Timing:
     megabytes: float = 0
     answer: object = None
     gave_up: bool = False
+    cores: float = 0
+    """Processor time over wall time."""
 
     def __str__(self):
         return f"> {self.seconds:.0f} s" if self.gave_up else f"{self.seconds:.3g} s"
@@ -36,18 +38,19 @@ def measure(setup, job, digest=lambda result: None, limit=PEER_SECONDS):
 
     def work():
         resource.setrlimit(resource.RLIMIT_DATA, (_MOST_BYTES, _MOST_BYTES))
-        before, times = _megabytes("VmRSS"), []
+        before, times, busy = _megabytes("VmRSS"), [], {}
         while len(times) < _RUNS and min(times, default=0) < _WORTH_REPEATING:
             state = setup()
-            start = time.perf_counter()
+            start, used = time.perf_counter(), time.process_time()
             result = job(state)
             times.append(time.perf_counter() - start)
+            busy[times[-1]] = (time.process_time() - used) / times[-1]
             if not times[1:]:
                 sender.send("finished")
                 peak, answer = _megabytes("VmHWM") - before, digest(result)
             del result
             getattr(state, "close", lambda: None)()
-        sender.send(Timing(min(times), peak, answer))
+        sender.send(Timing(min(times), peak, answer, cores=busy[min(times)]))
 
     process = multiprocessing.get_context("fork").Process(target=work)
     process.start()

@@ -11,7 +11,7 @@ import pandas as pd
 import sqlmine
 from tests.benchmarks.harness import Timing, best_of, measure, row, table, versus
 from tests.benchmarks.rules import ours, with_pyfim
-from tests.benchmarks.workloads import available, database, support
+from tests.benchmarks.workloads import available, database, least_count
 from tests.store.servers import postgres_server
 
 MLLIB_SECONDS = 360
@@ -56,14 +56,16 @@ def command_line(folder):
 def postgres(folder):
     def with_pandas(url):
         lines = pd.read_sql("SELECT basket, item FROM lines", url)
-        return with_pyfim(lines.groupby("basket")["item"].agg(list).tolist(), 0.001)
+        return with_pyfim(
+            lines.groupby("basket")["item"].agg(list).tolist(), least_count("shop_5M")
+        )
 
     table("PostgreSQL to rules", "data", "sqlmine", "`pandas.read_sql` and PyFIM")
     with postgres_server() as url:
         url = url.replace("postgresql:", "postgresql+psycopg:")
         with sqlmine.connect(url) as db:
             db.load(_exported(folder, "shop_5M", "parquet"), table="lines")
-        job = partial(ours, min_support=0.001, max_consequent=1)
+        job = partial(ours, min_count=least_count("shop_5M"), max_consequent=1)
         mine = measure(partial(sqlmine.connect, url), job, len)
         row("shop_5M", mine, versus(measure(lambda: url, with_pandas, len), mine))
 
@@ -73,14 +75,18 @@ def spark(folder):
     from pyspark.ml.fpm import FPGrowth
     from pyspark.sql import SparkSession, functions
 
-    def with_mllib(path, share):
+    def with_mllib(path, count):
         lines = session.read.parquet(path)
         baskets = lines.groupBy("basket").agg(functions.collect_set("item").alias("items"))
-        return FPGrowth(minSupport=share, minConfidence=0.5).fit(baskets).associationRules.count()
+        share = (count - 0.5) / baskets.cache().count()
+        model = FPGrowth(minSupport=share, minConfidence=0.5).fit(baskets)
+        rules = model.associationRules.toArrow()
+        baskets.unpersist()
+        return len(rules)
 
-    def with_sqlmine(path, share):
+    def with_sqlmine(path, count):
         with sqlmine.connect(session) as db:
-            return len(ours(db, path, min_support=share, max_consequent=1))
+            return len(ours(db, path, min_count=count, max_consequent=1))
 
     def mllib_in_time(*arguments):
         timer = Timer(MLLIB_SECONDS, session.sparkContext.cancelAllJobs)
@@ -103,9 +109,9 @@ def spark(folder):
     table("Spark, in one local application", "data", "sqlmine", "MLlib FPGrowth")
     try:
         for warm_up in (with_sqlmine, with_mllib):
-            warm_up(_exported(folder, "shop_1M", "parquet"), 0.005)
+            warm_up(_exported(folder, "shop_1M", "parquet"), 500)
         for name in available("retail", "shop_20M"):
-            arguments = _exported(folder, name, "parquet"), support(name)
+            arguments = _exported(folder, name, "parquet"), least_count(name)
             mine = best_of(partial(with_sqlmine, *arguments))
             row(name, mine, versus(mllib_in_time(*arguments), mine))
     finally:

@@ -6,16 +6,17 @@ import duckdb
 import efficient_apriori
 import fim
 import pandas as pd
+import pyarrow.compute as pc
 import rusket
 from mlxtend import frequent_patterns
 from mlxtend.preprocessing import TransactionEncoder
 
 import sqlmine
 from tests.benchmarks.harness import measure, row, summary, table, versus
-from tests.benchmarks.workloads import PUBLIC_BASKETS, available, database, support
+from tests.benchmarks.workloads import WORKLOADS, available, database, least_count
 
-# With every consequent these have tens of millions of rules, which the peers cannot hold.
-TOO_MANY_RULES = ("chess", "mushroom")
+# With every consequent the others have tens of millions of rules, which the peers cannot hold.
+FEW_RULES = ("groceries", "retail", "T10I4D100K", "online_retail", "connect")
 
 
 def opening(path, **settings):
@@ -23,9 +24,22 @@ def opening(path, **settings):
 
 
 def ours(db, source="lines", **options):
-    result = db.rules(source, basket="basket", item="item", **options)
-    result.limit(100).rows()
-    return result
+    """Every rule with its items and measures, in order and in memory."""
+    return db.rules(source, basket="basket", item="item", **options).to_arrow()
+
+
+def first_rows(db, **options):
+    return db.rules("lines", **options).limit(100).rows()
+
+
+def our_digest(rules):
+    """What both sides must agree on: rules, and their counts and antecedents' sizes summed."""
+    sizes = pc.list_value_length(rules["antecedent"])
+    return len(rules), pc.sum(rules["count"]).as_py(), pc.sum(sizes).as_py()
+
+
+def pyfim_digest(rules):
+    return len(rules), sum(rule[2] for rule in rules), sum(len(rule[1]) for rule in rules)
 
 
 def baskets(connection):
@@ -33,8 +47,8 @@ def baskets(connection):
     return [items for (items,) in rows]
 
 
-def with_pyfim(transactions, share):
-    return fim.fpgrowth(transactions, target="r", supp=100 * share, conf=50, zmin=2, mode="o")
+def with_pyfim(transactions, count):
+    return fim.fpgrowth(transactions, target="r", supp=-count, conf=50, zmin=2, mode="o")
 
 
 def with_rusket(connection, share):
@@ -55,23 +69,36 @@ def with_efficient_apriori(connection, share):
     return efficient_apriori.apriori(baskets(connection), share, 0.5, max_length=100)[1]
 
 
-def _peer(path, job):
-    return measure(partial(duckdb.connect, path, read_only=True), job, len)
+def _peer(path, job, digest=len):
+    return measure(partial(duckdb.connect, path, read_only=True), job, digest)
+
+
+def _share(path, count):
+    """A support that gives this count, whichever way a peer rounds."""
+    with duckdb.connect(path, read_only=True) as connection:
+        [(total,)] = connection.execute("SELECT count(DISTINCT basket) FROM lines").fetchall()
+    return (count - 0.5) / total
 
 
 def against_pyfim(folder):
-    table(
-        "Rules with one consequent", "data", "rules", "sqlmine", "PyFIM", "MB: sqlmine", "MB: PyFIM"
-    )
-    pairs = []
-    for name in available(*PUBLIC_BASKETS, "shop_1M", "shop_20M"):
-        path, share = database(folder, name), support(name)
-        mine = measure(opening(path), partial(ours, min_support=share, max_consequent=1), len)
-        peer = _peer(path, lambda connection, share=share: with_pyfim(baskets(connection), share))
-        memory = [f"{each.megabytes:.0f}" for each in (mine, peer)]
-        row(name, f"{mine.answer:,}", mine, versus(peer, mine), *memory)
-        pairs += [(peer, mine)] if peer.seconds >= 0.25 and name != "shop_1M" else []
-    summary("PyFIM, where it needs 0.25 s or more (shop_1M aside)", pairs)
+    columns = ["data, least count", "rules", "sqlmine", "PyFIM", "first 100 rows", "cores"]
+    table("Rules with one consequent", *columns, "MB: sqlmine", "MB: PyFIM")
+    pairs = {}
+    for workload in WORKLOADS:
+        if not available(workload.data):
+            continue
+        path, count = database(folder, workload.data), workload.least_count
+        options = {"min_count": count, "max_consequent": 1}
+        mine = measure(opening(path), partial(ours, **options), our_digest)
+        first = measure(opening(path), partial(first_rows, **options))
+        peer = _peer(path, lambda db, count=count: with_pyfim(baskets(db), count), pyfim_digest)
+        figures = [f"{mine.cores:.1f}", f"{mine.megabytes:.0f}", f"{peer.megabytes:.0f}"]
+        row(workload, f"{mine.answer[0]:,}", mine, versus(peer, mine), first, *figures)
+        pairs[workload] = (peer, mine)
+    slow = {workload: pair for workload, pair in pairs.items() if pair[0].seconds >= 0.25}
+    summary("Every row", pairs.values())
+    summary("Where PyFIM needs 0.25 s or more", slow.values())
+    summary("Of those, the ones kept out of tuning (†)", [slow[w] for w in slow if w.is_held_out])
 
 
 def against_other_peers(folder):
@@ -79,13 +106,12 @@ def against_other_peers(folder):
     peers["efficient-apriori"] = with_efficient_apriori
     table("Rules with every consequent", "data", "rules", "sqlmine", *peers)
     pairs = {peer: [] for peer in peers}
-    for name in available(*PUBLIC_BASKETS) or ["shop_1M"]:
-        if name not in TOO_MANY_RULES:
-            path, share = database(folder, name), support(name)
-            mine = measure(opening(path), partial(ours, min_support=share), len)
-            for peer, job in peers.items():
-                pairs[peer].append((_peer(path, partial(job, share=share)), mine))
-            row(name, f"{mine.answer:,}", mine, *(versus(*each[-1]) for each in pairs.values()))
+    for name in available(*FEW_RULES) or ["shop_1M"]:
+        path, count = database(folder, name), least_count(name)
+        mine = measure(opening(path), partial(ours, min_count=count), len)
+        for peer, job in peers.items():
+            pairs[peer].append((_peer(path, partial(job, share=_share(path, count))), mine))
+        row(name, f"{mine.answer:,}", mine, *(versus(*each[-1]) for each in pairs.values()))
     for peer in peers:
         summary(peer, pairs[peer])
 
@@ -93,12 +119,12 @@ def against_other_peers(folder):
 def options(folder):
     names = available("retail", "online_retail", "chess") or ["shop_1M"]
     table("Options, as a multiple of plain mining", "option", *names)
-    columns = [_option_times(database(folder, name), support(name)) for name in names]
+    columns = [_option_times(database(folder, name), least_count(name)) for name in names]
     for option in columns[0]:
         row(option, *(column[option] for column in columns))
 
 
-def _option_times(path, share):
+def _option_times(path, count):
     with duckdb.connect(path) as connection:
         connection.execute("""
             CREATE OR REPLACE TABLE rich AS
@@ -107,7 +133,7 @@ def _option_times(path, share):
             SELECT item, 'g' || row_number() OVER (ORDER BY n, item) // 2 AS parent
             FROM (SELECT item, count(*) AS n FROM lines GROUP BY item)""")
         top = connection.execute("SELECT mode(item) FROM lines").fetchall()[0][0]
-    rules = {"min_support": share, "max_consequent": 1}
+    rules = {"min_count": count, "max_consequent": 1}
     cases = {
         "--top 1000": {"top": 1000},
         "--min-lift 1.1": {"min_lift": 1.1},
@@ -131,26 +157,21 @@ def _option_times(path, share):
     for kind in ("closed", "maximal"):
 
         def itemsets(db, kind=kind):
-            return db.itemsets("lines", min_support=share, **{kind: True}).limit(100).rows()
+            return db.itemsets("lines", min_count=count, **{kind: True}).to_arrow()
 
         times[f"--{kind}"] = measure(opening(path), itemsets).against(plain)
-    with sqlmine.connect(path) as db:
-        ours(db, **rules, save="shop")
-    timing = measure(
-        opening(path), lambda db: db.recommend("shop", "lines").limit(100).rows(), limit=20
-    )
-    return times | {"recommend for every basket": timing.against(plain) if timing else "failed"}
+    return times
 
 
 def macros(folder):
     table("The SQL macro", "data", "main path", "apriori_rules")
     for name in available("groceries", "retail") or ["shop_1M"]:
-        path, share = database(folder, name), support(name)
+        path, count = database(folder, name), least_count(name)
         with sqlmine.connect(path) as db:
             db.install()
-        query = f"FROM apriori_rules('lines', basket, item, min_support := {share})"
-        main = measure(opening(path), partial(ours, min_support=share), len)
-        macro = _peer(path, lambda connection, query=query: connection.execute(query).fetchall())
+        query = f"FROM apriori_rules('lines', basket, item, min_count := {count})"
+        main = measure(opening(path), partial(ours, min_count=count), len)
+        macro = _peer(path, lambda connection, query=query: connection.sql(query).to_arrow_table())
         row(name, main, versus(macro, main))
 
 

@@ -1,7 +1,9 @@
 """The benchmark's tables: public data sets if SQLMINE_DATA names them, and seeded ones."""
 
+import math
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 import duckdb
 import numpy as np
@@ -11,16 +13,54 @@ import sqlmine
 DATA = Path(os.environ["SQLMINE_DATA"]) if "SQLMINE_DATA" in os.environ else None
 
 PUBLIC_BASKETS = {
-    "groceries": ("groceries.csv", 0.001),
-    "retail": ("retail.dat", 0.0005),
-    "T10I4D100K": ("T10I4D100K.dat", 0.001),
-    "online_retail": ("online_retail.parquet", 0.01),
-    "chess": ("chess.dat", 0.6),
-    "mushroom": ("mushroom.dat", 0.1),
-    "connect": ("connect.dat.gz", 0.9),
+    "groceries": "baskets/groceries.csv",
+    "retail": "baskets/retail.dat",
+    "T10I4D100K": "baskets/T10I4D100K.dat",
+    "online_retail": "baskets/online_retail.parquet",
+    "chess": "baskets/chess.dat",
+    "mushroom": "baskets/mushroom.dat",
+    "connect": "baskets/connect.dat.gz",
+    "adult": "samples/adult_train.csv",
+    "letters": "samples/letter.csv",
+    "wine": "samples/winequality-red.csv",
 }
 SHOPS = {"shop_1M": 10**6, "shop_5M": 5 * 10**6, "shop_10M": 10**7, "shop_20M": 2 * 10**7}
-SHOPS |= {"shop_100M": 10**8}
+SHOPS |= {"shop_100M": 10**8, "long_tail": 15 * 10**5}
+
+
+class Workload(NamedTuple):
+    data: str
+    least_count: int
+    is_held_out: bool = False
+    """Whether it is kept out of tuning, and timed only for publishing."""
+
+    def __str__(self):
+        return f"{self.data}, {self.least_count:,}{' †' if self.is_held_out else ''}"
+
+
+WORKLOADS = [
+    Workload("groceries", 10),
+    Workload("groceries", 4, is_held_out=True),
+    Workload("retail", 45),
+    Workload("retail", 15, is_held_out=True),
+    Workload("T10I4D100K", 100),
+    Workload("T10I4D100K", 30, is_held_out=True),
+    Workload("online_retail", 259),
+    Workload("online_retail", 100),
+    Workload("chess", 1918),
+    Workload("chess", 1758, is_held_out=True),
+    Workload("mushroom", 813),
+    Workload("mushroom", 650, is_held_out=True),
+    Workload("connect", 60_802),
+    Workload("connect", 57_424, is_held_out=True),
+    Workload("adult", 400),
+    Workload("adult", 163),
+    Workload("letters", 100, is_held_out=True),
+    Workload("wine", 5),
+    Workload("long_tail", 32),
+    Workload("shop_1M", 100),
+    Workload("shop_20M", 2000),
+]
 
 PUBLIC_SAMPLES = {
     "letter": "lettr",
@@ -33,21 +73,23 @@ CLUSTERS = {"clusters_20k_16": (20_000, 16), "clusters_1M_8": (10**6, 8)}
 CLUSTERS |= {"clusters_200k_64": (200_000, 64), "numbers_3M": (3 * 10**6, 20)}
 
 
-def support(name):
-    return PUBLIC_BASKETS[name][1] if name in PUBLIC_BASKETS else 0.001
+def least_count(name):
+    """The first that a data set is mined at; else a support of 0.001."""
+    counts = [each.least_count for each in WORKLOADS if each.data == name]
+    return counts[0] if counts else math.ceil(SHOPS[name] / 10_000)
 
 
 def available(*names):
     return [name for name in names if DATA or name not in PUBLIC_BASKETS | PUBLIC_SAMPLES]
 
 
-def shop(rows):
-    """Ten lines a basket, of 20,000 skewed products. Four in ten follow the basket's theme."""
+def shop(rows, products):
+    """Ten lines a basket, of skewed products. Four in ten follow the basket's theme."""
     return f"""
         SELECT basket, 'product-' || CASE
           WHEN hash(i, 1) % 10 < 4
           THEN 6 * floor(pow(3000, hash(basket) % 100000 / 1e5)) + hash(i, 2) % 6
-          ELSE floor(pow(20000, hash(i, 3) % 1000000 / 1e6)) END::INTEGER AS item
+          ELSE floor(pow({products}, hash(i, 3) % 1000000 / 1e6)) END::INTEGER AS item
         FROM (SELECT i, (i // 200 * 20 + hash(i) % 20)::BIGINT AS basket FROM range({rows}) t(i))"""
 
 
@@ -65,13 +107,16 @@ def database(folder, name):
 
 def _baskets(connection, name):
     if name in SHOPS:
-        connection.execute(f"CREATE TABLE lines AS {shop(SHOPS[name])}")
+        products = 200_000 if name == "long_tail" else 20_000
+        connection.execute(f"CREATE TABLE lines AS {shop(SHOPS[name], products)}")
         return
-    path = DATA / "baskets" / PUBLIC_BASKETS[name][0]
+    path = DATA / PUBLIC_BASKETS[name]
+    layout = "attributes" if path.parent.name == "samples" else None
     if name == "online_retail":
         path = f"SELECT InvoiceNo AS basket, StockCode AS item FROM '{path}'"
     with sqlmine.connect(connection) as db:
-        db.load(path, table="lines")
+        db.load(path, table="lines", layout=layout)
+    connection.execute("DELETE FROM lines WHERE item IS NULL")
 
 
 def _samples(connection, name):
