@@ -15,7 +15,9 @@ from typing import TYPE_CHECKING
 from sqlmine.messages import Error
 
 if TYPE_CHECKING:
-    from sqlmine.association.results import Mined
+    from sqlmine.association.compare import Comparison
+    from sqlmine.association.hits import HitRates
+    from sqlmine.association.mined import Mined
     from sqlmine.classify.curve import Curve
     from sqlmine.classify.evaluation import Evaluation
     from sqlmine.classify.model import Model
@@ -25,10 +27,12 @@ if TYPE_CHECKING:
 
 __all__ = [
     "KNN",
+    "Comparison",
     "Curve",
     "Database",
     "Error",
     "Evaluation",
+    "HitRates",
     "Mined",
     "Model",
     "NaiveBayes",
@@ -42,7 +46,9 @@ _HOMES = {
     "connect": "database",
     "Database": "database",
     "Result": "result",
-    "Mined": "association.results",
+    "Mined": "association.mined",
+    "Comparison": "association.compare",
+    "HitRates": "association.hits",
     "Model": "classify.model",
     "Curve": "classify.curve",
     "Evaluation": "classify.evaluation",

@@ -6,7 +6,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack
 
 from sqlmine import loading, saved_results
-from sqlmine.association import compare, hits, macros, mining, recommend, results
+from sqlmine.association import compare, hits, macros, mining, recommend, related, results
+from sqlmine.association.mined import Mined
 from sqlmine.association.ruleset import RuleSet
 from sqlmine.engine import LOCK_WAIT_SECONDS, job
 from sqlmine.messages import Error, printable_lines, quoted
@@ -25,7 +26,7 @@ from sqlmine.options.classifiers import (
     PredictOptions,
     TrainingOptions,
 )
-from sqlmine.options.mining import ItemsetOptions, RuleOptions
+from sqlmine.options.mining import ItemsetOptions, RelatedOptions, RuleOptions
 from sqlmine.options.report import ReportOptions
 from sqlmine.options.signatures import takes
 from sqlmine.options.using import (
@@ -132,7 +133,7 @@ class Database:
 
     @job
     @takes(ItemsetOptions)
-    def itemsets(self, source: Any, **options: Unpack[keywords.ItemsetKeywords]) -> results.Mined:
+    def itemsets(self, source: Any, **options: Unpack[keywords.ItemsetKeywords]) -> Mined:
         """Mine the sets of items that are often in one basket.
 
         >>> db.itemsets([["tea", "jam"], ["tea"]], min_count=2).rows()
@@ -142,7 +143,7 @@ class Database:
 
     @job
     @takes(RuleOptions)
-    def rules(self, source: Any, **options: Unpack[keywords.RuleKeywords]) -> results.Mined:
+    def rules(self, source: Any, **options: Unpack[keywords.RuleKeywords]) -> Mined:
         """Mine association rules: baskets that hold these items tend to hold those too.
 
         >>> rules = db.rules("orders", basket="order_id", item="product", min_support=0.05)
@@ -151,6 +152,17 @@ class Database:
         (['spaghetti'], ['tomato sauce'], 403)
         """
         return mining.mine(self.store, source, RuleOptions.of(options))
+
+    @job
+    @takes(RelatedOptions)
+    def related(self, source: Any, **options: Unpack[keywords.RelatedKeywords]) -> Mined:
+        """For every item, the items that are most often bought with it.
+
+        >>> partners = db.related("orders", basket="order_id", item="product", top=1)
+        >>> [row["consequent"] for row in partners if row["antecedent"] == ["burgers"]]
+        [['buns']]
+        """
+        return related.related(self.store, source, RelatedOptions.of(options))
 
     @job
     @takes(RecommendOptions)

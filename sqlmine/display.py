@@ -18,13 +18,14 @@ class Preview:
     columns: Sequence[str]
     rows: Sequence[Sequence[Any]]
     total: int | None = None
+    remark: str = ""
 
     @property
     def caption(self) -> str:
         if self.total is None:
             return ""
         shown = f"First {len(self.rows):,} of " if len(self.rows) < self.total else ""
-        return shown + counted(self.total, "row")
+        return shown + counted(self.total, "row") + self.remark
 
     def text(self) -> str:
         from rich import box

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, cast
@@ -56,7 +55,7 @@ class Result:
     def __iter__(self) -> Iterator[dict[str, Any]]:
         return iter(self.rows())
 
-    @cached_property
+    @property
     @job
     def columns(self) -> list[str]:
         """The names of the columns."""
@@ -94,13 +93,15 @@ class Result:
     def to_polars(self) -> "polars.DataFrame":
         """Every row, as a Polars frame."""
         with _needing("polars pyarrow"):
-            return cast("polars.DataFrame", self._bound().pl())
+            import polars
+
+            return polars.DataFrame(self._arrow())
 
     @job
     def to_arrow(self) -> "pyarrow.Table":
         """Every row, as an Arrow table."""
         with _needing("pyarrow"):
-            return self._bound().to_arrow_table()
+            return self._arrow()
 
     @job
     def write(self, path: str | PathLike[str]) -> None:
@@ -125,6 +126,9 @@ class Result:
 
     def _repr_html_(self) -> str:
         return self.preview().html()
+
+    def _arrow(self) -> "pyarrow.Table":
+        return self._bound().to_arrow_table()
 
     def _bound(self) -> "duckdb.DuckDBPyRelation":
         engine, local = self.engine.local(self.content)

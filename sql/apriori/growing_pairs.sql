@@ -1,5 +1,5 @@
-{# The frequent pairs that are to be joined with their siblings. In: level. Out: root, item. #}
-{% from "apriori/_counting.sql" import min_count with context %}
-SELECT {{ element("items", 1) }} AS root, item
-FROM {{ level }}
-WHERE is_open AND hits >= {{ min_count("grp") }}
+{# The frequent pairs that have a sibling to be joined with. In: pairs. #}
+{% from "apriori/_search.sql" import min_count with context %}
+SELECT * {{ without(["siblings"]) }}
+FROM (SELECT *, count(*) OVER (PARTITION BY root) AS siblings FROM {{ pairs }} WHERE hits >= {{ min_count("grp") }})
+WHERE siblings > 1

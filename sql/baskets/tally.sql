@@ -1,19 +1,26 @@
-{# The items to mine, with an upper bound on their hits. In: catalogue, lines, blocks, named.
-   Out: grp, item, label, hits. #}
+{# The items to mine, with an upper bound on their hits, and the sides of a rule that they may be on.
+   In: catalogue, lines, traits, named, is_sequence. Out: grp, item, label, code, hits, may_precede, may_follow. #}
 {% from "baskets/_named.sql" import named_items %}
-{% from "apriori/_counting.sql" import group, hits with context %}
-{% if blocks %}
-SELECT t.grp, i.item, i.label, t.hits
-FROM {{ catalogue.items }} i
-JOIN (SELECT {{ group("l") }} AS grp, item, {{ hits("1", "l") }} AS hits FROM {{ lines }} l GROUP BY ALL) t ON t.item = i.item
-{% else %}
-SELECT 0 AS grp, i.item, i.label, i.lines AS hits
-FROM {{ catalogue.items }} i
-{% endif %}
-WHERE true
-{% if named.exclude_items %}
-  AND i.item NOT IN ({{ named_items(catalogue, named.exclude_items) }})
-{% endif %}
-{% if named.antecedent and named.consequent %}
-  AND i.item IN ({{ named_items(catalogue, named.antecedent + named.consequent) }})
-{% endif %}
+{% macro allowed(spellings, side) -%}
+  {{ side if is_sequence else "true" }}{{ " AND i.item IN (" ~ named_items(catalogue, spellings) ~ ")" if spellings }}
+{%- endmacro %}
+SELECT *
+FROM (
+  SELECT {{ "t.grp" if "grp" in traits else "0" }} AS grp, i.item, i.label, i.code,
+         {{ "t.hits" if traits else "i.lines" }} AS hits,
+         {{ allowed(named.antecedent, "NOT i.is_later") }} AS may_precede,
+         {{ allowed(named.consequent, "i.is_later") }} AS may_follow
+  FROM {{ catalogue.items }} i
+  {% if traits %}
+  JOIN (
+    SELECT {{ "grp, " if "grp" in traits }}item, sum({{ "weight" if "weight" in traits else "1" }})::BIGINT AS hits
+    FROM {{ lines }}
+    {{ "WHERE focus" if "focus" in traits }}
+    GROUP BY ALL
+  ) t ON t.item = i.item
+  {% endif %}
+  {% if named.exclude_items %}
+  WHERE i.item NOT IN ({{ named_items(catalogue, named.exclude_items) }})
+  {% endif %}
+)
+WHERE may_precede OR may_follow

@@ -6,9 +6,14 @@
 {# Follows a star. #}
 {% macro without(columns) %}EXCLUDE ({{ columns | join(", ") }}){% endmacro %}
 
+{# Ends a subquery that the planner must not take apart, lest it join in an order that multiplies the rows. #}
+{% set join_first = "OFFSET 0" %}
+
 {# Numbers #}
 {% set wide_integer = "HUGEINT" %}
 {% macro quotient(a, b) %}({{ a }} // {{ b }}){% endmacro %}
+{# Unsigned, so that DuckDB knows its range, and can count by it in an array. #}
+{% macro remainder(a, b, is_narrow) %}({{ a }}::{{ "UINTEGER" if is_narrow else "UBIGINT" }} % {{ b }}){% endmacro %}
 {% macro log_factorial(n) %}lgamma({{ n }} + 1){% endmacro %}
 {% macro is_finite(x) %}isfinite({{ x }}){% endmacro %}
 {% macro double_text(x) %}{{ x }}::STRING{% endmacro %}
@@ -23,20 +28,27 @@
 {# 64-bit keys and bitmaps #}
 {% macro hash64(x) %}hash({{ x }}){% endmacro %}
 {% macro xor(a, b) %}xor({{ a }}, {{ b }}){% endmacro %}
-{% macro bitmap_of(position, width) -%}
-  {% if width == 64 %}bit_or(1::UBIGINT << ({{ position }})::UBIGINT)
-  {%- else %}bitstring_agg(({{ position }})::INTEGER, 0, {{ width - 1 }}){% endif %}
+{% macro shifted_right(value, bits) %}({{ value }} >> {{ bits }}){% endmacro %}
+{# An aggregate: NULL if every position is. #}
+{% macro bitmap_of(position, length) -%}
+  bitstring_agg({{ position }}, 0, {{ (length + 7) // 8 * 8 - 1 }})
 {%- endmacro %}
+{# Bitmaps that are ANDed must be equally long, and the shorter the quicker. #}
+{% macro shortened(bitmap, length) %}({{ bitmap }}::BLOB)[1:({{ length }} + 7) // 8]::BIT{% endmacro %}
 
 {# Lists. Positions count from 1. #}
+{% set has_quick_lists = true %}
 {% macro list(values) %}[{{ values | join(", ") }}]{% endmacro %}
 {% macro empty_list(type) %}[]::{{ type }}[]{% endmacro %}
 {% macro length_of(values) %}len({{ values }}){% endmacro %}
 {% macro element(values, position) %}({{ values }})[{{ position }}]{% endmacro %}
 {% macro largest(values) %}list_max({{ values }}){% endmacro %}
 {% macro joined(a, b) %}list_concat({{ a }}, {{ b }}){% endmacro %}
-{% macro sorted_list(value) %}list_sort(list({{ value }})){% endmacro %}
+{% macro sorted_list(value) %}list_sort(list({{ value }}), 'ASC'){% endmacro %}
 {% macro set_of(value) %}list_distinct(list({{ value }})){% endmacro %}
+{% macro list_ordered_by(value, key) %}list({{ value }} ORDER BY {{ key }} ASC){% endmacro %}
+{% macro highest_values(value, count) %}max({{ value }}, {{ count }}){% endmacro %}
+{% macro all_but_last(values) %}array_pop_back({{ values }}){% endmacro %}
 {% macro filtered(values, name, condition) %}list_filter({{ values }}, lambda {{ name }}: {{ condition }}){% endmacro %}
 {% macro overlap(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
 {# list_has_all builds a hash set for each row, which is many times slower for short lists. #}

@@ -7,9 +7,13 @@
 {# Follows a star. #}
 {% macro without(columns) %}EXCEPT ({{ columns | join(", ") }}){% endmacro %}
 
+{# Spark joins in the order that is written. #}
+{% set join_first = "" %}
+
 {# Numbers #}
 {% set wide_integer = "DECIMAL(38, 0)" %}
 {% macro quotient(a, b) %}({{ a }} DIV {{ b }}){% endmacro %}
+{% macro remainder(a, b, is_narrow) %}({{ a }} % {{ b }}){% endmacro %}
 {# Spark has no lgamma. Above 20, Stirling's series is as exact as a double. #}
 {% macro log_factorial(n) -%}
   CASE WHEN {{ n }} <= 20 THEN ln(factorial(({{ n }})::INTEGER))
@@ -35,9 +39,13 @@
 {# 64-bit keys and bitmaps. They are signed, so only bitwise operators may touch a bitmap. #}
 {% macro hash64(x) %}xxhash64({{ x }}){% endmacro %}
 {% macro xor(a, b) %}({{ a }} ^ {{ b }}){% endmacro %}
-{% macro bitmap_of(position, width) %}bit_or(shiftleft(1L, ({{ position }})::INTEGER)){% endmacro %}
+{% macro shifted_right(value, bits) %}shiftright({{ value }}, {{ bits }}){% endmacro %}
+{% macro bitmap_of(position, length) %}bit_or(shiftleft(1L, ({{ position }})::INTEGER)){% endmacro %}
+{% macro shortened(bitmap, length) %}{{ bitmap }}{% endmacro %}
 
 {# Lists. Positions count from 1. #}
+{# Whether one long list can be read for every row without being copied. #}
+{% set has_quick_lists = false %}
 {% macro list(values) %}array({{ values | join(", ") }}){% endmacro %}
 {% macro empty_list(type) %}CAST(array() AS ARRAY<{{ type }}>){% endmacro %}
 {% macro length_of(values) %}array_size({{ values }}){% endmacro %}
@@ -46,6 +54,11 @@
 {% macro joined(a, b) %}concat({{ a }}, {{ b }}){% endmacro %}
 {% macro sorted_list(value) %}sort_array(collect_list({{ value }})){% endmacro %}
 {% macro set_of(value) %}collect_set({{ value }}){% endmacro %}
+{% macro list_ordered_by(value, key) -%}
+  transform(sort_array(collect_list(struct({{ key }} AS k, {{ value }} AS v))), _each -> _each.v)
+{%- endmacro %}
+{% macro highest_values(value, count) %}slice(sort_array(collect_list({{ value }}), false), 1, {{ count }}){% endmacro %}
+{% macro all_but_last(values) %}slice({{ values }}, 1, array_size({{ values }}) - 1){% endmacro %}
 {% macro filtered(values, name, condition) %}filter({{ values }}, {{ name }} -> {{ condition }}){% endmacro %}
 {% macro overlap(a, b) %}arrays_overlap({{ a }}, {{ b }}){% endmacro %}
 {% macro has_all(values, wanted) %}(array_size(array_except({{ wanted }}, {{ values }})) = 0){% endmacro %}

@@ -6,7 +6,11 @@
 {% macro scaled(value) %}replace({{ value }}::VARCHAR::DECIMAL(38, 20)::VARCHAR, '.', '')::HUGEINT{% endmacro %}
 {% macro numerator(value) %}({{ scaled(value) }} // gcd({{ scaled(value) }}, {{ scale }})){% endmacro %}
 {% macro denominator(value) %}({{ scale }} // gcd({{ scaled(value) }}, {{ scale }})){% endmacro %}
-{% macro at_least(a, b, value) %}{{ denominator(value) }} * {{ a }} >= {{ numerator(value) }} * {{ b }}{% endmacro %}
+
+{% set most_results = "coalesce(max_results::BIGINT, 50000000)" %}
+{% macro too_many(what, way_out) -%}
+  error('This would take too many {{ what }}. {{ way_out }}, or raise max_results.')
+{%- endmacro %}
 
 {# Branches of a CASE. #}
 {% macro require(parameter, condition, expected) -%}
@@ -14,7 +18,8 @@
     THEN error('{{ parameter }} is {{ expected }}, not ' || {{ parameter }} || '.')
 {%- endmacro %}
 {% macro require_whole(parameter, least) -%}
-  {{ require(parameter, "= greatest(" ~ least ~ ", TRY_CAST(" ~ parameter ~ " AS BIGINT))", "a whole number from " ~ least) }}
+  {% set is_whole = "= greatest(%d, TRY_CAST(%s AS BIGINT))" % (least, parameter) %}
+  {{ require(parameter, is_whole, "a whole number from " ~ least) }}
 {%- endmacro %}
 
 {# Names resolve in the caller's database, which is not the macro's if that one is attached. #}

@@ -1,7 +1,6 @@
-{# The macro apriori_rules: what follows its name in CREATE MACRO. #}
-{% set salt = 0 %}
-{% from "apriori/_counting.sql" import toggled with context %}
-{% from "macros/_arguments.sql" import after_checks, at_least, require, require_whole %}
+{# The macro apriori_rules: what follows its name in CREATE MACRO. In: shape, and what _mining.sql takes. #}
+{% from "macros/_arguments.sql" import after_checks, denominator, most_results, numerator %}
+{% from "macros/_arguments.sql" import require, require_whole, too_many %}
 {% from "rules/_measures.sql" import usual %}
 {% set further_checks %}
     {{ require("min_confidence", "BETWEEN 0 AND 1", "a fraction from 0 to 1") }}
@@ -9,40 +8,41 @@
     {{ require_whole("max_length", 2) }}
     {{ require_whole("max_consequent", 1) }}
 {% endset %}
-{% set named, groups, by, limit = "_sqlmine_named", "_sqlmine_groups", none, none %}
+{% set confidence, lift = "coalesce(min_confidence::VARCHAR, '0.5')", "coalesce(min_lift::VARCHAR, '0')" %}
+{% set min_confidence = {"numerator": numerator(confidence), "denominator": denominator(confidence)} %}
+{% set min_lift = {"numerator": numerator(lift), "denominator": denominator(lift)} %}
+{% set named, groups, view, limit = "_sqlmine_named", "_sqlmine_groups", "_sqlmine_view", none %}
+{% set itemsets = "_sqlmine_itemsets" %}
+{% set wholes, consequents, followers, barred = itemsets, itemsets, none, none %}
+{% set unfinished = "(FROM _sqlmine_rounds WHERE max_consequent IS NULL OR moved < max_consequent::BIGINT)" %}
 (
   source, basket_column, item_column, min_support := NULL, min_count := NULL,
-  min_confidence := NULL, min_lift := NULL, max_length := NULL, max_consequent := NULL
+  min_confidence := NULL, min_lift := NULL, max_length := NULL, max_consequent := NULL, max_results := NULL
 ) AS TABLE
 WITH RECURSIVE
 {% include "macros/_mining.sql" %},
-{# Each round moves one more item to the consequent, in rising order so that each split is made once.
-   That never raises the confidence, so only confident rules go on. #}
 _sqlmine_rounds AS (
-  SELECT key AS antecedent, 0::UBIGINT AS consequent, items, count, count AS antecedent_count, 0 AS moved, 0 AS last_moved
-  FROM _sqlmine_itemsets
+  FROM ({% with earlier = none %}{% include "rules/rules.sql" %}{% endwith %})
   UNION ALL
-  SELECT x.key, {{ toggled("s.consequent", "s.item") }}, s.items, s.count, x.count, s.moved + 1, s.item
-  FROM (
-    SELECT *, unnest(items) AS item
-    FROM _sqlmine_rounds
-    WHERE moved < least(len(items) - 1, max_consequent::BIGINT)
-  ) s
-  JOIN _sqlmine_itemsets x ON x.key = {{ toggled("s.antecedent", "s.item") }}
-  WHERE s.item > s.last_moved AND {{ at_least("s.count", "x.count", "coalesce(min_confidence::VARCHAR, '0.5')") }}
+  {% set earlier %}(
+    FROM {{ unfinished }}
+    WHERE (
+      {# The sum is the size of the next round, were all its rules confident. It may have a tenth of the limit. #}
+      SELECT CASE WHEN 10 * sum((size - moved) / (moved + 1)) > {{ most_results }}
+                  THEN {{ too_many("rules", "Raise min_support or min_confidence, set max_consequent or max_length") }}
+                  ELSE true END
+      FROM {{ unfinished }}
+    )
+  ){% endset %}
+  FROM ({% include "rules/rules.sql" %})
 ),
 _sqlmine_rules AS (
-  SELECT r.antecedent, r.consequent, y.grp, r.count, r.antecedent_count, y.count AS consequent_count
-  FROM _sqlmine_rounds r
-  JOIN _sqlmine_itemsets y ON y.key = r.consequent
-  WHERE min_lift IS NULL
-     OR {{ at_least("r.count * (SELECT total FROM _sqlmine_groups)", "r.antecedent_count * y.count", "min_lift") }}
+{% with rules = "_sqlmine_rounds" %}{% include "rules/wanted.sql" %}{% endwith %}
+
 ),
-_sqlmine_view AS (
-{% with rules = "_sqlmine_rules", measures = usual, has_p_value = false %}{% include "rules/rules_view.sql" %}{% endwith %}
+{{ view }} AS (
+{% with rules = "_sqlmine_rules", measures = usual %}{% include "rules/rules_view.sql" %}{% endwith %}
 
 )
-{% with view = "_sqlmine_view", columns = ["antecedent", "consequent", "count"] + usual | list, sort = "leverage", is_rules = true %}
 {% include "rules/ordered.sql" %}
-{% endwith %}
 {{ after_checks }}

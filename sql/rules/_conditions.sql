@@ -1,10 +1,8 @@
-{# a / b >= fraction, exactly. `most` bounds a and b, and decides whether 64 bits are enough. #}
+{# a / b >= fraction, exactly. `most` bounds a and b, and decides whether 64 bits are enough.
+   In a SQL macro, the fraction's two terms are expressions. #}
 {% macro at_least(a, b, fraction, most) -%}
-  {% set type = "BIGINT" if most * ([fraction.numerator, fraction.denominator] | max) < 2 ** 63 else wide_integer %}
+  {% set terms = [fraction.numerator, fraction.denominator] %}
+  {% set is_narrow = fraction.numerator is number and most * (terms | max) < 2 ** 63 %}
+  {% set type = "BIGINT" if is_narrow else wide_integer %}
   {{ fraction.denominator }}::{{ type }} * {{ a }} >= {{ fraction.numerator }}::{{ type }} * {{ b }}
-{%- endmacro %}
-
-{# Conditions for --containing. `wanted` holds each item's numbers. #}
-{% macro containing(items, wanted) -%}
-  {% for numbers in wanted %} AND {{ overlap(items, list(numbers)) }}{% endfor %}
 {%- endmacro %}

@@ -1,5 +1,5 @@
-{# The results that do no worse than their group's k-th. In: results, k. #}
+{# The results that do no worse than their group's k-th, found without names. In: scored, kth, tie. #}
 SELECT r.*
-FROM {{ results }} r
-LEFT JOIN ({% include "rules/kth.sql" %}) kth ON kth.grp = r.grp
-WHERE kth.grp IS NULL OR r.count > kth.count OR (r.count = kth.count AND r.size <= kth.size)
+FROM (SELECT *, {{ tie }} AS tie FROM {{ scored }}) r
+LEFT JOIN {{ kth }} kth ON kth.grp = r.grp
+WHERE kth.grp IS NULL OR r.score > kth.score OR (r.score = kth.score AND r.tie >= kth.tie)

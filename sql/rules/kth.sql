@@ -1,8 +1,8 @@
-{# For each group with at least k results: the count and size of the k-th, most frequent and then
-   shortest first. In: results, k. Out: grp, count, size. #}
-SELECT grp, count, size
+{# For each group with at least k results, where the k-th stands.
+   In: scored, k, tie (what decides between equal scores: the highest first). Out: grp, score, tie. #}
+SELECT grp, score, tie
 FROM (
-  SELECT *, sum(n) OVER (PARTITION BY grp ORDER BY count DESC, size) AS through
-  FROM (SELECT grp, count, size, count(*) AS n FROM {{ results }} GROUP BY grp, count, size)
+  SELECT *, sum(results) OVER (PARTITION BY grp ORDER BY score DESC, tie DESC) AS through
+  FROM (SELECT grp, score, {{ tie }} AS tie, count(*) AS results FROM {{ scored }} GROUP BY ALL)
 )
-WHERE through >= {{ k }} AND through - n < {{ k }}
+WHERE through >= {{ k }} AND through - results < {{ k }}

@@ -1,30 +1,30 @@
 {# One round of rules: move one more item from the antecedent to the consequent, in rising order so
-   that each split is made once. The first round starts from whole itemsets.
-   In: wholes, itemsets, earlier (the last round), moved (its consequents' size), named,
-   min_confidence, largest_total.
-   Out: antecedent, consequent (keys), grp, size, count, antecedent_count, consequent_count, item. #}
-{% from "apriori/_counting.sql" import key_of, toggled with context %}
-{% from "rules/_conditions.sql" import at_least, containing %}
-WITH splits AS (
+   that each split is made once. That never raises the confidence, so only confident rules go on.
+
+   In: earlier (the last round; or none, to start from the wholes), wholes, itemsets, min_confidence,
+   followers (the items that a consequent may hold; or none, for all).
+   Out: antecedent, consequent (keys), grp, size, count, antecedent_count, moved, last_moved. #}
+{% from "apriori/_search.sql" import key_of, toggled with context %}
+{% from "rules/_conditions.sql" import at_least %}
+SELECT x.key AS antecedent, s.consequent, s.grp, s.size, s.count, x.count AS antecedent_count,
+       s.moved::TINYINT AS moved, s.item AS last_moved
+FROM (
   {% if earlier %}
-  SELECT {{ toggled("antecedent", "item") }} AS antecedent, {{ toggled("consequent", "item") }} AS consequent, grp, size, count, item
+  SELECT antecedent, {{ toggled("consequent", "item") }} AS consequent, grp, size, count, moved + 1 AS moved, item
   FROM (
-    SELECT r.antecedent, r.consequent, r.grp, r.size, r.count, r.item AS last_moved, {{ explode("w.items") }} AS item
-    FROM {{ earlier }} r JOIN {{ wholes }} w ON w.key = {{ xor("r.antecedent", "r.consequent") }}
-    WHERE r.size > {{ moved + 1 }}
+    SELECT r.*, {{ explode("w.items") }} AS item
+    FROM {{ earlier }} r
+    JOIN {{ wholes }} w ON w.key = {{ xor("r.antecedent", "r.consequent") }}
   )
   WHERE item > last_moved
   {% else %}
-  SELECT {{ toggled("key", "item") }} AS antecedent, {{ key_of("item") }} AS consequent, grp, size, count, item
-  FROM (SELECT key, grp, size, count, {{ explode("items") }} AS item FROM {{ wholes }} WHERE true{{ containing("items", named.containing) }})
-  WHERE true
+  SELECT key AS antecedent, {{ key_of("item") }} AS consequent, grp, size, count, 1 AS moved, item
+  FROM (SELECT key, grp, size, count, {{ explode("items") }} AS item FROM {{ wholes }})
   {% endif %}
-  {% if named.consequent %}
-    AND item IN ({{ named.consequent | sum(start=[]) | join(", ") }})
-  {% endif %}
-)
-SELECT s.antecedent, s.consequent, s.grp, s.size, s.count, x.count AS antecedent_count, y.count AS consequent_count, s.item
-FROM splits s
-JOIN {{ itemsets }} x ON x.key = s.antecedent
-JOIN {{ itemsets }} y ON y.key = s.consequent AND y.size = {{ moved + 1 }}
-WHERE {{ at_least("s.count", "x.count", min_confidence, largest_total) }}
+) s
+{% if followers %}
+SEMI JOIN {{ followers }} f ON f.id = s.item
+{% endif %}
+{# An empty antecedent is no itemset, so this also ends the rounds. #}
+JOIN {{ itemsets }} x ON x.key = {{ toggled("s.antecedent", "s.item") }}
+WHERE {{ at_least("s.count", "x.count", min_confidence, search.largest_total) }}

@@ -1,18 +1,18 @@
-{# The rules that pass the test, corrected for the number of rules tested in their group.
-   In: rules, tests, alpha, correction. Out: the rules, with p_value (uncorrected). #}
-WITH ranked AS (
-  SELECT *, sum(rules) OVER (PARTITION BY grp) AS tested,
-         sum(rules) OVER (PARTITION BY grp ORDER BY p_value) AS rank
-  FROM {{ tests }}
+{# The rules that pass the test. A p-value is first multiplied by the penalty for rules of its size.
+   In: rules, tests, alpha, penalties (by size, from 1), is_step_up. Out: the rules, with p_value (uncorrected). #}
+WITH tested AS (
+  SELECT r.*, t.p_value, t.p_value * {{ element(list(penalties), "r.size") }} AS penalised
+  FROM {{ rules }} r
+  JOIN {{ tests }} t USING (grp, count, antecedent_count, consequent_count)
 ),
 {# The slack keeps a p-value that equals its bound, whichever way it was rounded. #}
-bounds AS (
-  SELECT grp, max(p_value) AS highest
-  FROM ranked
-  WHERE p_value <= '{{ alpha }}'::DOUBLE * (1 + 1e-9) * {{ {"bonferroni": "1 / tested", "bh": "rank / tested", "none": "1"}[correction] }}
-  GROUP BY grp
+{% set bound = "'%s'::DOUBLE * (1 + 1e-9)" % alpha %}
+passing AS (
+  {% if is_step_up %}
+  SELECT *, max(CASE WHEN penalised <= {{ bound }} * place THEN penalised END) OVER (PARTITION BY grp) AS highest
+  FROM (SELECT *, count(*) OVER (PARTITION BY grp ORDER BY penalised) AS place FROM tested)
+  {% else %}
+  SELECT *, 1 AS place, {{ bound }} AS highest FROM tested
+  {% endif %}
 )
-SELECT r.*, t.p_value
-FROM {{ rules }} r
-JOIN {{ tests }} t USING (grp, count, antecedent_count, consequent_count)
-JOIN bounds ON bounds.grp = r.grp AND t.p_value <= bounds.highest
+SELECT * {{ without(["penalised", "place", "highest"]) }} FROM passing WHERE penalised <= highest

@@ -1,7 +1,7 @@
 {# The rules that no rule with a smaller antecedent matches in confidence.
-   In: rules, itemsets, longest, largest_total, depth: with 1 only one item is taken away, else any number. #}
-{% from "apriori/_counting.sql" import key_of, toggled with context %}
-{% set product_type = wide_integer if largest_total >= 2 ** 31 else "BIGINT" %}
+   In: rules, itemsets, longest, depth: with 1 only one item is taken away, else any number. #}
+{% from "apriori/_search.sql" import key_of, toggled with context %}
+{% set product_type = wide_integer if search.largest_total >= 2 ** 31 else "BIGINT" %}
 WITH generalised AS (
   SELECT r.antecedent, r.consequent, r.count, r.antecedent_count, x.items,
          {{ explode("x.items" if depth == 1 else countdown("pow(2, x.size)::BIGINT - 2")) }} AS taken

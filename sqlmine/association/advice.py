@@ -2,21 +2,28 @@
 
 from dataclasses import replace
 from decimal import ROUND_DOWN, Context
+from fractions import Fraction
 
-from sqlmine.association.search import Found, Request, find
+from sqlmine.association.apriori import Apriori
+from sqlmine.association.found import Found
+from sqlmine.association.limits import TooLargeError
+from sqlmine.association.search import find
 from sqlmine.association.selection import confident_rules
-from sqlmine.options.mining import RuleOptions
+from sqlmine.options.mining import MiningOptions, RuleOptions
 
 
 def share(count: int, total: int) -> str:
     return f"{_reachable(count, total)} ({count:,}/{total:,} baskets)"
 
 
-def explain_empty(found: Found, options: Request) -> str:
-    if isinstance(options, RuleOptions) and (reason := _filtered_out(found, options)):
+def explain_empty(found: Found, options: MiningOptions) -> str:
+    if isinstance(options, RuleOptions) and (reason := _filter_to_blame(found.search, options)):
         return f"No rules: {reason}."
     noun = "rules" if found.is_rules else "itemsets"
-    best = _most_frequent(found, options)
+    try:
+        best = _most_frequent(found, options)
+    except TooLargeError:
+        return f"No {noun} at this threshold."
     if best is None:
         return f"No {noun} at any threshold: no basket holds the items that one would need."
     count, total = best
@@ -30,38 +37,51 @@ def _reachable(numerator: int, denominator: int) -> str:
     return format(Context(3, ROUND_DOWN).divide(numerator, denominator), "f")
 
 
-def _filtered_out(found: Found, options: RuleOptions) -> str | None:
+def _filter_to_blame(search: Apriori, options: RuleOptions) -> str | None:
     """Relax the conditions from the last applied to the first, until there are rules."""
-    search = found.search
-    if not search.levels[1:]:
+    if len(search.levels) < options.shortest:
         return None
-
-    def best(ratio: str, *thresholds: object) -> tuple[int, int] | None:
-        rules = confident_rules(search, search.levels, options, *thresholds)  # type: ignore[arg-type]
-        rows = search.fetch("rules/best", rules=rules, groups=search.baskets.group_table, of=ratio)
-        return rows[0] if rows else None
-
-    if best("lift", options.min_confidence, options.min_lift):
+    confidence, lift = options.min_confidence, options.min_lift
+    if _best(search, options, "lift", confidence, lift):
         test = "--significant" if options.significant is not None else "--non-redundant"
         return f"some meet the thresholds, but none passes {test}"
-    if options.min_lift and (lift := best("lift", options.min_confidence, None)):
-        return f"the best lift is {_reachable(*lift)}. Try --min-lift {_reachable(*lift)}"
-    if not options.antecedent:
+    if lift and (best_lift := _best(search, options, "lift", confidence, None)):
+        return f"the best lift is {best_lift}. Try --min-lift {best_lift}"
+    # Of an itemset's rules, one with a single consequent is the most confident.
+    if not options.antecedent and not options.customer:
         options = replace(options, max_consequent=1)
-    if confidence := best("confidence", None, None):
-        highest = _reachable(*confidence)
-        return f"the best confidence is {highest}. Try --min-confidence {highest}"
+    if best_confidence := _best(search, options, "confidence", None, None):
+        return f"the best confidence is {best_confidence}. Try --min-confidence {best_confidence}"
     return None
 
 
-def _most_frequent(found: Found, options: Request) -> tuple[int, int] | None:
+def _best(
+    search: Apriori,
+    options: RuleOptions,
+    measure: str,
+    min_confidence: Fraction | None,
+    min_lift: Fraction | None,
+) -> str | None:
+    """The highest confidence or lift among the rules that meet these thresholds."""
+    levels = [level for level in search.levels if options.allows_length(level.size)]
+    rules = confident_rules(search, levels, options, min_confidence, min_lift)
+    groups = search.baskets.group_table
+    rows = search.steps.fetch("rules/best", rules=rules, groups=groups, of=measure)
+    return _reachable(*rows[0]) if rows else None
+
+
+def _most_frequent(found: Found, options: MiningOptions) -> tuple[int, int] | None:
     """The count and N of the most frequent result that names the right items."""
     engine, baskets = found.search.engine, found.search.baskets
-    shortest = max(len(options.containing), 1) + (
-        2 if options.containing and found.is_rules else found.is_rules
+    # The items named may all be barred from one side, so a rule may need two more.
+    further = 2 if options.containing and found.is_rules else 0
+    length = max(options.shortest, len(options.containing) + further)
+    relaxed = type(options)(
+        top=1,
+        min_length=options.min_length,
+        max_length=min(length, options.max_length or length),
+        max_results=options.max_results,
     )
-    kept = {name: getattr(options, name) for name in ("max_results", "counting")}
-    relaxed = type(options)(top=1, max_length=min(shortest, options.max_length or shortest), **kept)
     best = find(engine, baskets, relaxed, [1] * len(baskets.groups))
     counts = engine.rows(f"SELECT count, grp FROM {best.results}")
     shares = [(count, baskets.groups[group].total) for count, group in counts]

@@ -1,13 +1,14 @@
-"""Numbers the baskets and counts them: all that mining needs before a threshold is known."""
+"""Counts the baskets: all that mining needs before a threshold is known."""
 
 from dataclasses import dataclass
 from typing import Any
 
 from sqlmine.association.catalogue import Catalogue, find_items
-from sqlmine.association.layouts import Lines, read_lines
+from sqlmine.association.layouts import read_lines
+from sqlmine.association.lines import Lines
 from sqlmine.engine import Engine, Relation, Table
 from sqlmine.messages import Error, listed, quoted
-from sqlmine.options.mining import MiningOptions
+from sqlmine.options.mining import CountingOptions
 from sqlmine.sources.dataset import is_whole
 from sqlmine.store import Store
 
@@ -19,7 +20,7 @@ _HEAVIEST = 10**12
 class Group:
     total: int
     """N: the baskets, by weight."""
-    slots: int
+    lines: int
     pairs: float
     """Pairs of lines within a basket."""
     longest: int
@@ -27,34 +28,35 @@ class Group:
 
 @dataclass(frozen=True)
 class Baskets:
-    """Baskets as bits to be.
+    """The lines to mine.
 
-    A slot is one bit of a bitmap. Slots fall into blocks, and no bitmap spans two:
+    A basket has up to three traits, each a column only where an option needs it:
       grp     the group of `--by`;
-      weight  a power of two: a basket of weight 5 has a slot of weight 1 and one of weight 4;
-      focus   whether the basket has the items that every result must have. Only such baskets,
-              the hits, make an itemset frequent; the others still count for confidence.
+      weight  how many times it counts;
+      focus   whether it has the items that every result must have. Only such baskets, the hits,
+              make an itemset frequent; the others still count for confidence.
     """
 
     catalogue: Catalogue
     lines: Relation
-    """Has `item`, `slot` and the blocks."""
-    quick_lines: Relation
-    """The same, but with slots that may be far apart."""
-    blocks: list[str]
-    """Those in use."""
+    """item, basket (a whole number), and the traits."""
+    traits: tuple[str, ...]
     tally: Relation
-    """grp, item, label, hits: the items to mine; a repeated line makes `hits` too high."""
+    """The items to mine, with `hits`, which a repeated line makes too high."""
     group_table: Table
     """grp, segment, total."""
     groups: list[Group]
     named: dict[str, list[str]]
     """For each option that names items, their spellings."""
     by: str | None
+    has_names: bool
+    is_sequence: bool
+    """Whether a basket holds what was bought now, and what was bought later."""
 
     @classmethod
-    def read(cls, store: Store, source: Any, options: MiningOptions) -> "Baskets":
+    def read(cls, store: Store, source: Any, options: CountingOptions) -> "Baskets":
         engine = store.engine
+        engine.progress("Reading baskets")
         lines = read_lines(store, source, options)
         catalogue = Catalogue.of(store, lines, options)
         named = _named_items(engine, catalogue, options)
@@ -63,42 +65,62 @@ class Baskets:
             "weight": options.basket_weight,
             "focus": named["containing"] or named["antecedent"] or named["consequent"],
         }
-        blocks = [block for block, used in in_use.items() if used]
-        context = {"catalogue": catalogue, "keys": list(lines.keys), "blocks": blocks}
+        traits = tuple(trait for trait, is_used in in_use.items() if is_used)
+        inputs = {"catalogue": catalogue, "keys": list(lines.keys), "traits": traits}
 
-        baskets = engine.create("baskets/baskets", named=named, **context)
-        powers = _weight_powers(engine, baskets, lines) if options.basket_weight else 0
-        group_table = engine.create("baskets/groups", baskets=baskets, **context)
-        groups = engine.rows(f"SELECT total, slots, pairs, longest FROM {group_table} ORDER BY grp")
+        baskets = engine.query("baskets/baskets", named=named, **inputs)
+        needs_numbers = bool(traits) or not _is_numbered(engine, lines)
+        if needs_numbers:
+            baskets = engine.store(baskets, "baskets")
+        if options.basket_weight:
+            _check_weights(engine, baskets, lines)
+        group_table = engine.create("baskets/groups", baskets=baskets, traits=traits)
+        groups = engine.rows(f"SELECT total, lines, pairs, longest FROM {group_table} ORDER BY grp")
         if not groups or not groups[0][0]:
             reason = "meets --where" if options.where else "has a basket"
             raise Error(f"There is nothing to mine: no row of the source {reason}.")
-        slots = baskets
-        if blocks:
-            slots = engine.create(
-                "baskets/slots", baskets=baskets, groups=group_table, powers=powers, **context
-            )
-        slotted = engine.query("baskets/slotted", slots=slots, **context)
-        first_key, *other_keys = map(engine.columns(lines.relation).get, lines.keys)
-        key_is_slot = is_whole(first_key or "") and not other_keys and not blocks
-        quick = catalogue.lines.select("item, basket_1 AS slot") if key_is_slot else slotted
 
-        tally = engine.query("baskets/tally", lines=slotted, named=named, **context)
-        return cls(
-            catalogue,
-            slotted,
-            quick,
-            blocks,
-            engine.store(tally, "tally") if blocks else tally,
-            group_table,
-            [Group(*group) for group in groups],
-            named,
-            lines.extras.get("segment"),
+        numbered = catalogue.lines.select("item, basket_1 AS basket")
+        if needs_numbers:
+            numbered = engine.query(
+                "baskets/numbered", baskets=baskets, groups=group_table, **inputs
+            )
+        is_sequence = options.customer is not None
+        tally = engine.query(
+            "baskets/tally", lines=numbered, named=named, is_sequence=is_sequence, **inputs
         )
+        return cls(
+            catalogue=catalogue,
+            lines=numbered,
+            traits=traits,
+            tally=engine.store(tally, "tally") if traits else tally,
+            group_table=group_table,
+            groups=[Group(*group) for group in groups],
+            named=named,
+            by=lines.extras.get("segment"),
+            has_names="name" in lines.extras,
+            is_sequence=is_sequence,
+        )
+
+    @property
+    def largest_total(self) -> int:
+        return max(group.total for group in self.groups)
+
+    @property
+    def companions(self) -> float:
+        """How many other lines a line's basket has, on average."""
+        lines = sum(group.lines for group in self.groups)
+        return 2 * sum(group.pairs for group in self.groups) / lines
+
+
+def _is_numbered(engine: Engine, lines: Lines) -> bool:
+    """Whether the source's own key can serve as the number of a basket."""
+    types = engine.columns(lines.relation)
+    return len(lines.keys) == 1 and is_whole(types["basket_1"])
 
 
 def _named_items(
-    engine: Engine, catalogue: Catalogue, options: MiningOptions
+    engine: Engine, catalogue: Catalogue, options: CountingOptions
 ) -> dict[str, list[str]]:
     named = {
         name: find_items(
@@ -118,8 +140,7 @@ def _named_items(
     return named
 
 
-def _weight_powers(engine: Engine, baskets: Table, lines: Lines) -> int:
-    """How many binary digits the weights have, once they are known to be sound."""
+def _check_weights(engine: Engine, baskets: Relation, lines: Lines) -> None:
     for *key, lowest, highest, has_gap in engine.fetch(
         "baskets/bad_weight", baskets=baskets, keys=list(lines.keys), heaviest=_HEAVIEST
     ):
@@ -129,4 +150,3 @@ def _weight_powers(engine: Engine, baskets: Table, lines: Lines) -> int:
         if lowest != highest:
             raise Error(f"{place} varies, from {lowest:g} to {highest:g}. A basket has one weight.")
         raise Error(f"{place} is {lowest:g}. A weight is a whole number, from 0 to {_HEAVIEST:,}.")
-    return int(engine.value(f"SELECT coalesce(max(weight), 0) FROM {baskets}")).bit_length()

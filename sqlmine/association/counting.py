@@ -1,111 +1,67 @@
-"""Support counting on bitmaps of baskets, which dense and sparse data come by differently."""
+"""Levels 3 and up, which are counted from the bitmaps of the level before."""
 
-import math
+from dataclasses import dataclass
+from typing import Self
 
-from sqlmine.association import limits
+from sqlmine.association.packing import Bitmaps
+from sqlmine.association.pairs import PairCounter
 from sqlmine.association.steps import Steps
 from sqlmine.engine import Relation, Table
 
-# Nanoseconds of work, as measured; only their ratios matter.
-_PER_WORD, _PER_CHUNK, _PER_PAIR, _PER_LINE = 25, 150, 70, 200
 
-# Up to this many pairs are kept between their two uses; more are generated twice.
-_PAIRS_KEPT = 16_000_000
+@dataclass(frozen=True)
+class Level:
+    """The frequent itemsets of one size."""
 
-
-class DenseCounter:
-    """Every item has a bitmap over all baskets."""
-
-    def __init__(self, steps: Steps, bits: float) -> None:
-        """`bits` is the usual length of a bitmap."""
-        self.steps = steps
-        self.words = bits / 64
-        chunks = math.ceil(bits / steps.engine.widest_bitmap) or 1
-        steps.shared["width"] = 64 * (math.ceil(self.words / chunks) or 1)
-        self.bitmaps: Table | None = None
-
-    def first_level(self) -> Table:
-        steps = self.steps
-        lines = steps.baskets.lines
-        self.bitmaps = steps.create("apriori/item_bitmaps", lines=lines, items=steps.items)
-        return steps.create("apriori/first_level", source=self.bitmaps, n="bit_count(bits)")
-
-    def count_extensions(self, level: Table, size: int) -> Relation:
-        """A query for the frequent extensions of a level's itemsets by one item."""
-        if size > 1:
-            bitmaps = self._bitmaps_of(level)
-            self.release()
-            self.bitmaps = bitmaps
-        context = {"bitmaps": self.bitmaps, "level": level, "size": size}
-        return self.steps.query("apriori/count_candidates", **context)
-
-    def release(self) -> None:
-        self.steps.engine.drop(self.bitmaps)
-
-    def _bitmaps_of(self, level: Table) -> Table:
-        return self.steps.create("apriori/next_bitmaps", level=level, bitmaps=self.bitmaps)
+    size: int
+    length: int
+    rows: Relation
+    """key, grp, items, count, hits; and from level 2, parent, parent_hits and item."""
 
 
-class SparseCounter(DenseCounter):
-    """Pairs are counted where they occur. Bitmaps start from them, over one item's baskets."""
+@dataclass(frozen=True)
+class BitmapLevel:
+    """A level whose itemsets carry their baskets."""
 
-    def __init__(self, steps: Steps, bits: float, pairs: float) -> None:
-        super().__init__(steps, bits)
-        self.pair_estimate = pairs
-        self.pairs: Table | None = None
-        steps.shared["radix"] = 1 << steps.items.rows.bit_length()
-        lines = steps.baskets.quick_lines
-        self.contents = steps.create("apriori/contents", lines=lines, items=steps.items)
-        self.occurrences = steps.create("apriori/occurrences", contents=self.contents)
+    size: int
+    table: Table
+    bitmaps: Bitmaps
 
-    def first_level(self) -> Table:
-        return self.steps.create("apriori/first_level", source=self.occurrences, n="1")
+    @classmethod
+    def of_pairs(cls, steps: Steps, counter: PairCounter, pairs: Level) -> Self | None:
+        """None if no two pairs are siblings."""
+        growing = steps.create("apriori/growing_pairs", pairs=pairs.rows)
+        if not growing.rows:
+            return None
+        lengths = steps.create("apriori/tiers", slots=counter.slots, pairs=growing)
+        longest = steps.engine.rows(f"SELECT tier, max(slots) FROM {lengths} GROUP BY 1 ORDER BY 1")
+        bitmaps = Bitmaps(dict(longest), steps.engine.widest_bitmap)
+        held = counter.slots_holding(steps, growing)
+        inputs = {"pairs": growing, "held": held, "lengths": lengths, "bitmaps": bitmaps}
+        return cls(2, steps.create("apriori/pair_bitmaps", **inputs), bitmaps)
 
-    def count_extensions(self, level: Table, size: int) -> Relation:
-        if size > 1:
-            return super().count_extensions(level, size)
-        limits.check_pairs(self.steps, self.contents)
-        if self.pair_estimate > _PAIRS_KEPT:
-            return self.steps.query("apriori/count_pairs", pairs=self._pairs(), sieve=None)
-        self.pairs = self.steps.engine.store(self._pairs(), "pairs")
-        sieve = self._sieve(self.pairs.rows, level.rows)
-        return self.steps.query("apriori/count_pairs", pairs=self.pairs, sieve=sieve)
+    def extended(
+        self, steps: Steps, kin: Table | None, only: Relation | None = None
+    ) -> "BitmapLevel":
+        """The next level, of all families or `only` some."""
+        table = steps.create(
+            "apriori/next_level",
+            level=only or self.table,
+            bitmaps=self.bitmaps,
+            kin=kin,
+            parts=1 if only else steps.engine.parts_of_a_join(self.table.rows),
+        )
+        return BitmapLevel(self.size + 1, table, self.bitmaps)
 
-    def release(self) -> None:
-        self.steps.engine.drop(self.bitmaps, self.pairs, self.occurrences, self.contents)
+    def length(self, steps: Steps) -> int:
+        if not self.bitmaps.is_chunked:
+            return self.table.rows
+        return int(steps.engine.value(f"SELECT count(*) FROM {self.table} WHERE is_first_chunk"))
 
-    def _pairs(self, roots: str | None = None) -> Relation:
-        tables = {"occurrences": self.occurrences, "contents": self.contents}
-        return self.steps.query("apriori/pairs", roots=roots, **tables)
-
-    def _sieve(self, pairs: int, items: int) -> int | None:
-        """Enough buckets for each root that few fill by chance, if that is far fewer than pairs."""
-        buckets = 1 << math.ceil(4 * pairs / items / min(self.steps.min_counts)).bit_length()
-        return buckets if 5 * buckets * items < min(pairs, items * items / 2) > 1_000_000 else None
-
-    def _bitmaps_of(self, level: Table) -> Table:
-        if self.bitmaps is not None:
-            return super()._bitmaps_of(level)
-        growing = self.steps.query("apriori/growing_pairs", level=level)
-        roots = f"SELECT root FROM {growing} GROUP BY root HAVING count(*) > 1"
-        pairs = self.pairs or self._pairs(roots)
-        return self.steps.create("apriori/pair_bitmaps", pairs=pairs, growing=growing)
-
-
-def choose_counter(steps: Steps) -> DenseCounter:
-    """Take the way that makes the count of pairs cheaper."""
-    groups, widest = steps.baskets.groups, steps.engine.widest_bitmap
-    dense_cost = candidates = pairs = lines = 0.0
-    for number, items, hits, share in steps.fetch(
-        "apriori/shares", items=steps.items, tally=steps.baskets.tally
-    ):
-        slots, possible = groups[number].slots, items * (items - 1) / 2
-        dense_cost += possible * (slots / 64 * _PER_WORD + math.ceil(slots / widest) * _PER_CHUNK)
-        candidates += possible
-        pairs += groups[number].pairs * share**2
-        lines += hits * slots / groups[number].total
-    is_dense = dense_cost < pairs * _PER_PAIR + lines * _PER_LINE
-    is_dense = is_dense and candidates <= steps.options.max_results
-    if {"dense": True, "sparse": False}.get(steps.options.counting, is_dense):
-        return DenseCounter(steps, sum(group.slots for group in groups) / len(groups))
-    return SparseCounter(steps, min(lines / (steps.items.rows or 1), 1024), pairs)
+    def without_bitmaps(self, steps: Steps) -> Level:
+        once_each = "WHERE is_first_chunk" if self.bitmaps.is_chunked else ""
+        rows = self.table.select(
+            "key, grp, items, count, hits, parent, parent_hits, item", once_each
+        )
+        table = steps.store(rows, "level")
+        return Level(self.size, table.rows, table)

@@ -1,114 +1,114 @@
 """Gives found results their names, measures and order, and stores them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import Any
 
-from sqlmine.association.ruleset import bestsellers
-from sqlmine.association.search import Found, Request
-from sqlmine.association.shape import Shape, measures
-from sqlmine.engine import Engine, Relation, job
-from sqlmine.result import Result
+from sqlmine.association.found import Found
+from sqlmine.association.mined import Mined
+from sqlmine.association.ruleset import RuleSet, bestsellers
+from sqlmine.association.shape import Shape
+from sqlmine.association.tables import Tables
+from sqlmine.engine import Relation
+from sqlmine.options.mining import CountingOptions
 from sqlmine.store import Contents, Saved, Store
 
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
+# Fewer results are quicker to name than to narrow down first.
+_WORTH_NARROWING = 20_000
 
 
-class Mined(Result):
-    """Rules or itemsets."""
-
-    is_rules: bool
-    """Whether the rows are rules, and not itemsets."""
-
-    @job
-    def plot(self) -> "Figure":
-        """A Plotly figure: rules by support and confidence, or the most frequent itemsets."""
-        from sqlmine.association.leading import leading
-        from sqlmine.pictures.associations import overview
-
-        return overview(leading(self.engine, self.content, self.columns, self.is_rules))
+def check_can_save(store: Store, name: str | None, *, is_rules: bool) -> None:
+    if name is not None:
+        store.check_can_save(name, ["itemsets", "rules"] if is_rules else ["itemsets"])
 
 
-def present(found: Found, shape: Shape, length: int) -> Mined:
-    engine, baskets = found.search.engine, found.search.baskets
-    groups = baskets.group_table
+def finish(
+    store: Store,
+    source: Any,
+    found: Found,
+    shape: Shape,
+    length: int,
+    options: CountingOptions,
+    settings: Mapping[str, Any],
+) -> Mined:
+    """Save the results if that was asked for, and hand them over."""
+    engine = store.engine
+    contents = partial(_contents, found, shape, options, settings)
+    if options.save is not None:
+        engine.progress("Saving")
+        store.save(options.save, contents(), source)
 
-    def ordered(results: Relation, limit: int | None = None) -> Relation:
-        parts = {"rules": results, "groups": groups}
-        parts["itemsets"] = found.named(found.keys_in(results))
-        view = _views(engine, shape, parts, shape.columns)[
-            "rules" if shape.is_rules else "itemsets"
-        ]
-        return shape.ordered(engine, view, limit)
+    def rule_set() -> RuleSet:
+        return RuleSet.unsaved(engine, contents())
 
     def head(n: int) -> Relation:
-        context = {"results": found.results, "groups": groups, "n": n}
-        leaders = engine.create(
-            "rules/leading", **context, **asdict(shape) | {"columns": found.columns}
-        )
-        return ordered(leaders, n)
+        inputs = {"scored": found.scored(shape.sort), "by": shape.by, "n": n}
+        leaders = engine.create("rules/leading", **inputs)
+        return _tables(found.with_results(leaders), shape, leaders.rows).ordered(n)
 
-    # Few results are quicker to name than to narrow down first.
-    quick = head if length > 20_000 else None
-    result = Mined(engine, ordered(found.results), length=length, head=quick)
-    result.is_rules = shape.is_rules
-    return result
-
-
-def contents(found: Found, shape: Shape, options: Request) -> Contents:
-    engine, baskets = found.search.engine, found.search.baskets
-    keys: Relation | None = found.keys_in(found.results)
-    parts: dict[str, Relation] = {"groups": baskets.group_table}
+    is_worth_narrowing = length > _WORTH_NARROWING and shape.sort != "rank"
+    quick_head = head if is_worth_narrowing else None
+    tables = _tables(found, shape, length)
+    result = Mined(store, shape, tables, rule_set, length=length, head=quick_head)
+    catalogue = found.search.baskets.catalogue
     if found.is_rules:
-        # A search that was narrowed holds some itemsets only to compute confidences.
-        is_narrowed = options.top or "focus" in baskets.blocks
-        whole = engine.macro(f"dialects/{engine.dialect}", "xor")("antecedent", "consequent")
-        keys = found.keys_in(found.results, whole) if is_narrowed else None
-        parts["rules"] = found.results
-        parts["vocabulary"] = baskets.catalogue.vocabulary
-        parts["bestsellers"] = bestsellers(engine, baskets)
-    parts["itemsets"] = found.named(keys)
-    settings = {
-        "options": _settings(options),
-        "shape": asdict(shape),
-        "baskets": sum(group.total for group in baskets.groups),
-    }
-    kind = "rules" if found.is_rules else "itemsets"
-    return Contents(
-        kind,
-        settings,
-        parts,
-        views=lambda tables: _views(engine, shape, tables, None),
-        other_sources={} if options.taxonomy is None else {"taxonomy": options.taxonomy},
-    )
+        engine.scratch.keep(result, catalogue.lines, catalogue.items, catalogue.vocabulary)
+    return result
 
 
 def reopen(store: Store, saved: Saved) -> Mined:
     shape = Shape(**saved.settings["shape"])
-    result = Mined(store.engine, shape.ordered(store.engine, store.view(saved, saved.kind)))
-    result.is_rules = shape.is_rules
-    return result
+    engine, rule_set = store.engine, partial(RuleSet.saved, store, saved)
+    if saved.format == 1:  # whose itemsets have no places
+        return Mined(store, shape, shape.ordered(engine, store.view(saved, saved.kind)), rule_set)
+    parts = {part: store.part(saved, part) for part in {"groups", "itemsets", saved.kind}}
+    return Mined(store, shape, Tables.of(engine, shape, parts), rule_set)
 
 
-def _views(
-    engine: Engine, shape: Shape, parts: Mapping[str, Relation], only: Collection[str] | None
-) -> dict[str, Relation]:
-    context = {"named": parts["itemsets"], "groups": parts["groups"], "by": shape.by}
-    views = {"itemsets": engine.query("rules/itemsets_view", **context)}
-    if shape.is_rules:
-        views["rules"] = engine.query(
-            "rules/rules_view",
-            rules=parts["rules"],
-            measures=[m for m in measures(engine, "formulas") if only is None or m in only],
-            has_p_value="p_value" in shape.columns,
-            **context,
-        )
-    return views
-
-
-def _settings(options: Request) -> dict[str, Any]:
+def recorded(options: CountingOptions) -> dict[str, Any]:
     """A taxonomy may be a whole data frame, so here only its use is kept."""
-    recorded = options.recorded()
-    del recorded["save"]
-    return recorded | {"taxonomy": None if options.taxonomy is None else True}
+    settings = options.recorded()
+    del settings["save"]
+    return settings | {"taxonomy": None if options.taxonomy is None else True}
+
+
+def _tables(found: Found, shape: Shape, length: int) -> Tables:
+    search = found.search
+    # Picking out the itemsets in use takes a pass over the rules, which many rules are not worth.
+    uses_most = found.is_rules and length > 2 * sum(level.length for level in search.levels)
+    named = found.named(None if uses_most else found.keys())
+    rules = found.results if found.is_rules else None
+    return Tables(search.engine, shape, search.baskets.group_table, named, rules)
+
+
+def _contents(
+    found: Found, shape: Shape, options: CountingOptions, settings: Mapping[str, Any]
+) -> Contents:
+    engine, baskets = found.search.engine, found.search.baskets
+    parts: dict[str, Relation] = {
+        "groups": baskets.group_table,
+        "itemsets": found.named(_keys_to_keep(found, options)),
+    }
+    if found.is_rules:
+        parts |= {"rules": found.results, "vocabulary": baskets.catalogue.vocabulary}
+        parts["bestsellers"] = bestsellers(engine, baskets)
+    total = sum(group.total for group in baskets.groups)
+    return Contents(
+        "rules" if found.is_rules else "itemsets",
+        {**settings, "shape": asdict(shape), "baskets": total},
+        parts,
+        views=lambda tables: Tables.of(engine, shape, tables).views(),
+        other_sources={} if options.taxonomy is None else {"taxonomy": options.taxonomy},
+    )
+
+
+def _keys_to_keep(found: Found, options: CountingOptions) -> Relation | None:
+    """Rules are saved with all the frequent itemsets (None), if the search found them all."""
+    engine, baskets = found.search.engine, found.search.baskets
+    if not found.is_rules or baskets.is_sequence:
+        return found.keys()
+    if getattr(options, "top", None) or "focus" in baskets.traits:
+        whole = engine.macro(f"dialects/{engine.dialect}", "xor")("antecedent", "consequent")
+        return found.keys(whole)
+    return None

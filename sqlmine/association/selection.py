@@ -1,125 +1,147 @@
 """From frequent itemsets to the results asked for: the itemsets wanted, or their rules."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import pairwise
-from typing import Any
+from math import comb
 
+from sqlmine.association import significance
 from sqlmine.association.apriori import Apriori
-from sqlmine.association.limits import refuse_above
+from sqlmine.association.counting import Level
+from sqlmine.association.limits import FEWER_RULES, refuse_above
 from sqlmine.engine import Relation, Table
-from sqlmine.options.mining import ItemsetOptions, RuleOptions
+from sqlmine.options.mining import ItemsetOptions, MiningOptions, RuleOptions
 
-_WORTH_GATHERING = 200_000
-_FEWER_RULES = "Raise --min-support or --min-confidence, set --max-consequent 1 or --max-length"
+_SPLITS_IN_A_SAMPLE = 2_000_000
 
 
-def select_itemsets(search: Apriori, levels: Sequence[Table], options: ItemsetOptions) -> Relation:
-    """key, grp, items, size, count."""
-    supersets = [longer for level, longer in pairwise(search.levels) if level in levels]
-    return search.query(
-        "rules/itemsets",
-        itemsets=search.union(levels),
-        supersets=search.union(supersets),
-        options=options,
-        named=_numbered(search),
+def select(
+    search: Apriori,
+    levels: Sequence[Level],
+    options: MiningOptions,
+    narrow: Callable[[Relation], Relation] | None = None,
+) -> Relation:
+    """The results that some levels of a search give. `narrow` drops rules before any test."""
+    levels = [level for level in levels if options.allows_length(level.size)]
+    if isinstance(options, RuleOptions):
+        rules = confident_rules(search, levels, options, options.min_confidence, options.min_lift)
+        return _tested(search, narrow(rules) if narrow else rules, options)
+    assert isinstance(options, ItemsetOptions)
+    return _itemsets(search, levels, options)
+
+
+def confident_rules(
+    search: Apriori,
+    levels: Sequence[Level],
+    options: RuleOptions,
+    min_confidence: Fraction | None,
+    min_lift: Fraction | None,
+) -> Relation:
+    """antecedent, consequent (keys), grp, size, count, antecedent_count, consequent_count."""
+    most = options.max_consequent or len(search.levels)
+    wholes = _containing(search, search.union(levels))
+    rounds = _Rounds(search, min_confidence or Fraction(0), most)
+    return search.steps.query(
+        "rules/wanted",
+        rules=rounds.confident_splits(levels, wholes),
+        consequents=search.union(search.levels[:most]),
+        itemsets=search.itemsets,
+        groups=search.baskets.group_table,
+        min_lift=min_lift,
+        barred=_items(search, "antecedent", "NOT may_precede"),
     )
 
 
-def select_rules(search: Apriori, levels: Sequence[Table], options: RuleOptions) -> Relation:
-    """antecedent, consequent (keys), grp, size, count, antecedent_count, consequent_count."""
-    rules = confident_rules(search, levels, options, options.min_confidence, options.min_lift)
+def _itemsets(search: Apriori, levels: Sequence[Level], options: ItemsetOptions) -> Relation:
+    """key, grp, items, size, count."""
+    itemsets = _containing(search, search.union(levels))
+    if not (options.closed or options.maximal):
+        return itemsets
+    longer = {level.size + 1 for level in levels}
+    supersets = search.union([level for level in search.levels if level.size in longer])
+    return search.steps.query(
+        "rules/unextended", itemsets=itemsets, supersets=supersets, is_closed=options.closed
+    )
+
+
+def _tested(search: Apriori, rules: Relation, options: RuleOptions) -> Relation:
     if options.significant is not None:
-        rules = _significant(search, rules, options)
+        rules = significance.significant(search, rules, options)
     if options.non_redundant:
         rules = _non_redundant(search, rules)
     return rules
 
 
-def confident_rules(
-    search: Apriori,
-    levels: Sequence[Table],
-    options: RuleOptions,
-    min_confidence: Fraction | None,
-    min_lift: Fraction | None,
-) -> Relation:
-    """Move items to the consequent one at a time. Confidence only falls, so failures are final."""
-    levels = [level for level in levels if level is not search.levels[0]]
-    longest = len(search.levels)
-    context: dict[str, Any] = {
-        "itemsets": search.itemsets,
-        "named": _numbered(search),
-        "min_confidence": min_confidence or Fraction(0),
-    }
-    wholes = search.union(levels)
-    if sum(level.rows for level in levels) > _WORTH_GATHERING:
-        # The parts of a union are stored one after another, but a table is read on all cores.
-        wholes = search.engine.store(wholes, "wholes")
-    most = min(options.max_consequent or longest, longest - 1)
-    _check_splits(search, wholes, levels, most, context)
-    rounds = [search.create("rules/rules", wholes=wholes, earlier=None, moved=0, **context)]
-    while rounds[-1].rows and len(rounds) < most:
-        search.engine.progress(f"Rules: {sum(each.rows for each in rounds):,}")
-        rounds.append(
-            search.create(
-                "rules/rules", wholes=wholes, earlier=rounds[-1], moved=len(rounds), **context
-            )
+class _Rounds:
+    """Moves items to the consequent one at a time. Confidence only falls, so failures are final."""
+
+    def __init__(self, search: Apriori, min_confidence: Fraction, most: int) -> None:
+        self._search, self._min_confidence = search, min_confidence
+        self._most = min(most, len(search.levels) - 1)
+
+    def confident_splits(self, levels: Sequence[Level], wholes: Relation) -> Relation:
+        limits = self._search.limits
+        limits.check_tests(sum(level.size * level.length for level in levels))
+        splits = sum(
+            level.length * comb(level.size, moved)
+            for level in levels
+            for moved in range(1, min(self._most, level.size - 1) + 1)
         )
-        refuse_above(options.max_results, sum(r.rows for r in rounds), "rules", _FEWER_RULES)
-    groups = search.baskets.group_table
-    return search.query("rules/wanted", rounds=rounds, min_lift=min_lift, groups=groups, **context)
+        limit = limits.options.max_results
+        if splits > max(limit, _SPLITS_IN_A_SAMPLE):
+            self._check_by_sample(wholes, _SPLITS_IN_A_SAMPLE / splits, limit)
+        rounds = self._all_rounds(wholes)
+        refuse_above(limit, sum(each.rows for each in rounds), "rules", FEWER_RULES)
+        return Relation.union(rounds)
+
+    def _check_by_sample(self, wholes: Relation, share: float, limit: int) -> None:
+        sample = self._search.steps.create("rules/sample", itemsets=wholes, share=share)
+        rounds = self._all_rounds(sample)
+        estimate = sum(each.rows for each in rounds) / share
+        self._search.engine.drop(sample, *rounds)
+        refuse_above(limit, estimate, "rules", FEWER_RULES, is_estimate=True)
+
+    def _all_rounds(self, wholes: Relation) -> list[Table]:
+        steps = self._search.steps
+        rounds = [steps.store(self._round(wholes, None), "rules")]
+        while rounds[-1].rows and len(rounds) < self._most:
+            steps.engine.progress(f"Rules: {sum(each.rows for each in rounds):,}")
+            rounds.append(steps.store(self._round(wholes, rounds[-1]), "rules"))
+        return rounds
+
+    def _round(self, wholes: Relation, earlier: Table | None) -> Relation:
+        search = self._search
+        return search.steps.query(
+            "rules/rules",
+            earlier=earlier,
+            wholes=wholes,
+            itemsets=search.itemsets,
+            min_confidence=self._min_confidence,
+            followers=_items(search, "consequent", "may_follow"),
+        )
 
 
-def _check_splits(
-    search: Apriori, wholes: Relation, levels: Sequence[Table], most: int, context: dict[str, Any]
-) -> None:
-    limit = search.options.max_results
-    sizes = [(search.levels.index(level) + 1, level.rows) for level in levels]
-    refuse_above(limit * 4, sum(size * rows for size, rows in sizes), "rules to test", _FEWER_RULES)
-    is_constrained = any(context["named"].values())
-    if most > 1 and not is_constrained and sum(2**size * rows for size, rows in sizes) > limit:
-        [(certain,)] = search.fetch("rules/certain", wholes=wholes, most=most, **context)
-        refuse_above(limit, certain, "rules", _FEWER_RULES)
+def _items(search: Apriori, side: str, condition: str) -> Relation | None:
+    """The numbers of the items that meet a condition; None if any item may be on that side."""
+    is_restricted = search.baskets.named[side] or search.baskets.is_sequence
+    return search.items.select("id", f"WHERE {condition}") if is_restricted else None
 
 
-def _significant(search: Apriori, rules: Relation, options: RuleOptions) -> Relation:
-    search.engine.progress("Testing significance")
-    tests = search.create("rules/fisher", rules=rules, groups=search.baskets.group_table)
-    alpha = float(options.significant or 0)
-    return search.create(
-        "rules/significant",
-        rules=rules,
-        tests=tests,
-        alpha=alpha,
-        correction=options.correction,
-    )
+def _containing(search: Apriori, itemsets: Relation) -> Relation:
+    baskets = search.baskets
+    if not (spellings := baskets.named["containing"]):
+        return itemsets
+    inputs = {"items": search.items, "catalogue": baskets.catalogue, "spellings": spellings}
+    return search.steps.create("rules/containing", itemsets=itemsets, **inputs)
 
 
 def _non_redundant(search: Apriori, rules: Relation) -> Relation:
     """Compare each rule with more and more general ones. The first round removes nearly all."""
     search.engine.progress("Removing redundant rules")
-    for depth in (1, 2):
-        context = {"itemsets": search.itemsets, "longest": len(search.levels)}
-        rules = search.create("rules/unbeaten", rules=rules, depth=depth, **context)
+    longest = len(search.levels)
+    # A rule of `longest` items has one fewer in its antecedent, of which one must stay.
+    for depth in range(1, min(longest - 2, 2) + 1):
+        inputs = {"itemsets": search.itemsets, "longest": longest, "depth": depth}
+        rules = search.steps.create("rules/unbeaten", rules=rules, **inputs)
+        if not rules.rows:
+            break
     return rules
-
-
-def _numbered(search: Apriori) -> dict[str, list[list[int]]]:
-    """For each option that names items: each item's numbers, of which every group has its own."""
-    baskets = search.baskets
-    return {
-        option: [
-            [
-                number
-                for (number,) in search.fetch(
-                    "rules/numbers",
-                    items=search.items,
-                    catalogue=baskets.catalogue,
-                    spelling=spelling,
-                )
-            ]
-            or [0]
-            for spelling in baskets.named[option]
-        ]
-        for option in ("containing", "antecedent", "consequent")
-    }

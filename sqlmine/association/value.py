@@ -28,7 +28,10 @@ def valued(engine: Engine, rules: Relation, lines: Catalogue) -> Relation:
     )
     recount, counts = count_sides(engine, held, placed, ["antecedent", "whole"])
     wholes = counts["whole"].select("itemset")
-    takings = engine.create("recount/takings", recount=recount, baskets=held.baskets, wanted=wholes)
+    elements = Relation.of(f"SELECT * FROM {recount.elements} WHERE itemset IN {wholes}")
+    inputs = {"recount": recount, "elements": engine.store(elements, "elements")}
+    spent = engine.create("recount/spent", baskets=held.baskets, **inputs)
+    takings = engine.create("recount/takings", spent=spent, **inputs)
     return engine.create(
         "recount/valued", rules=placed, takings=takings, has_later=held.has_later, **counts
     )

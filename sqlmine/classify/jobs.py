@@ -1,6 +1,7 @@
 """Fitting, tuning and reopening models."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any
 
 from sqlmine.classify.bayes.classifier import BayesClassifier
@@ -36,6 +37,8 @@ def fit(store: Store, method: Method | str, source: Any, given: Mapping[str, Any
     classifier = _fitted(store, method, source, options)
     if options.save is not None:
         contents = classifier.contents(options)
+        chosen = [name for name in classifier.method.given() if name not in method.given()]
+        contents = replace(contents, settings={**contents.settings, "chosen": chosen})
         store.engine.progress("Saving")
         store.save(options.save, contents, source)
     return Model(classifier)

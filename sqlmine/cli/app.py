@@ -20,8 +20,10 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="The name of a saved r
 
 Command = Callable[..., None]
 
-_ORDER = """demo load rules itemsets related recommend compare fit predict tune evaluate report
-    sql list show refresh install"""
+_ORDER = (
+    "demo load rules itemsets related recommend compare fit predict tune evaluate report "
+    "sql list show refresh install"
+)
 _FAMILIES = {
     "fit": "Train a classifier: knn, parzen or bayes.",
     "tune": "Compare settings by leave-one-out: knn or parzen.",
@@ -59,8 +61,12 @@ def application(first_argument: str = "") -> typer.Typer:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
-    app.callback()(_before_a_command)
     named = [name for name in _declared if name.partition(" ")[0] == first_argument]
+    if named:
+        # No option comes before the command, and looking for one would make Typer import pydantic.
+        app.callback(add_help_option=False)(lambda: None)
+    else:
+        app.callback()(_before_a_command)
     families = {"": app}
     for name in named or _declared:
         family, _, own_name = name.rpartition(" ")

@@ -2,7 +2,7 @@
 
 from sqlmine.cli.app import Name, OptionalSource, Source, command
 from sqlmine.cli.terminal import emit, opened
-from sqlmine.options.mining import ItemsetOptions, RuleOptions
+from sqlmine.options.mining import ItemsetOptions, RelatedOptions, RuleOptions
 from sqlmine.options.session import OutputOptions, SessionOptions
 from sqlmine.options.using import CompareOptions, RecommendOptions
 
@@ -33,6 +33,20 @@ def itemsets(
     """
     with opened(session, output, stores=options.save is not None, source=source) as db:
         emit(db.itemsets(source, **options.given()), output)
+
+
+@command()
+def related(
+    source: Source, options: RelatedOptions, output: OutputOptions, session: SessionOptions
+) -> None:
+    """List what is bought with each item, or in place of it.
+
+    \b
+    Example:
+      sqlmine related orders --basket order_id --item product --top 5 --save partners
+    """
+    with opened(session, output, stores=options.save is not None, source=source) as db:
+        emit(db.related(source, **options.given()), output)
 
 
 @command()

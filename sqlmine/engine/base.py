@@ -96,6 +96,18 @@ class Engine(ABC):
         """The same rows, for a WITH clause that is read more than once."""
         return rows
 
+    def in_any_order(self) -> AbstractContextManager[object]:
+        """Inside, a table that is stored need not keep the order of its rows."""
+        return nullcontext()
+
+    def counting_in_arrays(self, cells: int) -> AbstractContextManager[object]:
+        """Inside, a GROUP BY of whole numbers below `cells` may do without hashing."""
+        return nullcontext()
+
+    def parts_of_a_join(self, rows: int) -> int:
+        """Into how many parts to cut a costly join of so many rows, to keep all cores busy."""
+        return 1
+
     def drop(self, *tables: Relation | None) -> None:
         """Free scratch tables before their job ends."""
         for table in filter(None, tables):

@@ -2,7 +2,7 @@
 
 import atexit
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Self
@@ -19,19 +19,24 @@ from sqlmine.signals import committing
 
 __all__ = ["DuckEngine", "only_reads", "translated_errors"]
 
+_ROW_GROUP = 122_880
+_ROWS_OF_A_PART = 3000  # fewer are joined sooner than their part is planned
+
 
 def only_reads(sql: str) -> bool:
     """Whether these statements can run on a database that is read-only."""
     reading = (duckdb.StatementType.SELECT, duckdb.StatementType.EXPLAIN)
     try:
-        return all(statement.type in reading for statement in duckdb.extract_statements(sql))
-    except duckdb.Error:
+        with translated_errors():
+            statements = duckdb.extract_statements(sql)
+    except Error:
         return True
+    return all(statement.type in reading for statement in statements)
 
 
 class DuckEngine(EmbeddedEngine):
     dialect = "duckdb"
-    widest_bitmap = 8192
+    widest_bitmap = 16_384
 
     def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
         """Work on a caller's connection, which is never closed or reconfigured."""
@@ -39,7 +44,7 @@ class DuckEngine(EmbeddedEngine):
         self.connection = connection
         self.may_have_begun = False
         """Whether the user has run BEGIN on a connection of ours."""
-        self._is_ours = False
+        self._is_ours = self._is_in_any_order = False
         self._spill_folder: TemporaryDirectory[str] | None = None
         self._assumed = Settings(self._run, "SESSION", ASSUMED)
         self._limits = Settings(self._run, "GLOBAL", {})
@@ -94,6 +99,27 @@ class DuckEngine(EmbeddedEngine):
         finally:
             with suppress(Error):
                 self._assumed.apply()
+
+    @contextmanager
+    def in_any_order(self) -> Iterator[None]:
+        if self._is_in_any_order:
+            yield
+            return
+        self._is_in_any_order = True
+        try:
+            with self._tuned(ROW_ORDER, "false"):
+                yield
+        finally:
+            self._is_in_any_order = False
+
+    def counting_in_arrays(self, cells: int) -> AbstractContextManager[object]:
+        return self._tuned("perfect_ht_threshold", str((cells + 2).bit_length()))
+
+    def parts_of_a_join(self, rows: int) -> int:
+        """One core reads a whole row group, so fewer groups than cores would leave some idle."""
+        if rows < 2 * _ROWS_OF_A_PART or (threads := self.threads) == 1:
+            return 1
+        return 1 if rows > 2 * threads * _ROW_GROUP else min(2 * threads, rows // _ROWS_OF_A_PART)
 
     def as_the_user_means(self, rows: Relation) -> Relation:
         if not self._assumed.displaced.keys() - {ROW_ORDER}:
@@ -195,6 +221,17 @@ class DuckEngine(EmbeddedEngine):
         finally:
             self._assumed.restore()
             self._lift_limits_if_shared()
+
+    @contextmanager
+    def _tuned(self, name: str, value: str) -> Iterator[None]:
+        """A setting that only saves time, so the caller may have locked it."""
+        tuning = Settings(self._run, "SESSION", {name: value})
+        try:
+            with suppress(Error):
+                tuning.apply()
+            yield
+        finally:
+            tuning.restore()
 
     @property
     def _is_shared(self) -> bool:

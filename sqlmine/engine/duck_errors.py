@@ -33,6 +33,11 @@ def translated_errors() -> Iterator[None]:
         raise KeyboardInterrupt from None
     except duckdb.Error as error:
         raise _translated(error) from error
+    except TypeError as error:
+        # DuckDB's bindings take no text that lacks a UTF-8 form, as bytes in another encoding give.
+        if "Invoked with types" in str(error):
+            raise Error("A name or a query holds bytes that are not UTF-8 text.") from error
+        raise
     except RuntimeError as error:
         if "Query interrupted" in str(error):
             raise KeyboardInterrupt from None

@@ -16,6 +16,7 @@ ASSUMED = {
     "integer_division": "false",
     "ieee_floating_point_ops": "true",
     "preserve_identifier_case": "preserve_case",
+    "warnings_as_errors": "false",
 }
 """DuckDB's defaults, which our SQL relies on."""
 

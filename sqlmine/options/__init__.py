@@ -5,9 +5,11 @@ from dataclasses import dataclass, field, fields
 from enum import StrEnum
 from fractions import Fraction
 from functools import cache
-from typing import Any, Self, cast
+from typing import Any, Self, TypeVar, cast, dataclass_transform
 
 from sqlmine.messages import Error, quoted, suggestion
+
+_Class = TypeVar("_Class")
 
 
 class Topic(StrEnum):
@@ -61,6 +63,12 @@ def option(kind: type, help: str, **details: Any) -> Any:
     """Declares a field of an `Options` class. `details` are those of `Spec`."""
     spec = Spec(kind, help, **details)
     return field(default=spec.unset, metadata={"spec": spec})
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True)
+def options(kind: type[_Class]) -> type[_Class]:
+    """Declares a class of options. Writing methods that none needs would slow every start."""
+    return dataclass(frozen=True, kw_only=True, repr=False, eq=False)(kind)
 
 
 @dataclass(frozen=True)

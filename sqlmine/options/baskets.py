@@ -1,17 +1,16 @@
 """Options that say what the baskets and items of a source are."""
 
 import re
-from dataclasses import dataclass
 
 from sqlmine.messages import Error, quoted
-from sqlmine.options import Topic, option
+from sqlmine.options import Topic, option, options
 from sqlmine.options.reading import FeatureOptions
 
 _HOURS_IN = {"h": 1, "d": 24, "w": 7 * 24}
 _DURATION = re.compile(r"([1-9][0-9]{0,5}) ?([hdw])")
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class BasketOptions(FeatureOptions):
     basket: tuple[str, ...] = option(
         str, "The column that identifies a basket.", repeats=True, metavar="COL"
@@ -36,7 +35,7 @@ class BasketOptions(FeatureOptions):
             self.refuse(["bins"], "needs --layout attributes")
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class LoadOptions(BasketOptions):
     table: str | None = option(
         str, "The table to make; by default the file's name.", metavar="NAME"
@@ -50,7 +49,7 @@ class LoadOptions(BasketOptions):
             self.refuse(["replace"], "and --append cannot both be given")
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class LineOptions(BasketOptions):
     """What else the lines of a source say about their baskets and items."""
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from sqlmine.kernels import COMPACT_KERNELS
 from sqlmine.messages import Error, quoted
-from sqlmine.options import Options, Spec, Topic, option, parsed
+from sqlmine.options import Options, Spec, Topic, option, options, parsed
 from sqlmine.options.reading import FeatureOptions, ReadOptions
 
 _WEIGHTS = ("uniform", "inverse", "inverse-square", "rank")
@@ -96,7 +96,7 @@ Method = KNN | Parzen | NaiveBayes
 METHODS: dict[str, type[Method]] = {each.name: each for each in (KNN, Parzen, NaiveBayes)}
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class Grid(Distances):
     """The settings that `tune` compares."""
 
@@ -125,13 +125,13 @@ class Grid(Distances):
         return sorted({parsed(value, spec, flag) for value in values})
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class KnnGrid(Grid):
     weights: tuple[str, ...] = option(str, "A weighting to try.", repeats=True, choices=_WEIGHTS)
     decay: float = _decay()
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class ParzenGrid(Grid):
     h: object = option(object, "The widths, as 0.1:2:0.05 or 0.5,1.", metavar="GRID")
     kernel: tuple[str, ...] = option(str, "A kernel to try.", repeats=True, choices=_KERNELS)
@@ -151,7 +151,7 @@ def _expand(part: str, flag: str) -> Any:
     return (first + step * index for index in range((last - first) // step + 1))
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class TrainingOptions(FeatureOptions):
     label: str = option(str, "The column that holds the classes.", default="", metavar="COL")
     ignore_case: bool = option(bool, "Merge labels that differ only in letter case.")
@@ -165,12 +165,12 @@ class TrainingOptions(FeatureOptions):
             raise Error("Name the column that holds the classes, with --label.")
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class FitOptions(TrainingOptions):
     save: str | None = option(str, "Store the model under this name.", metavar="NAME")
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class PredictOptions(ReadOptions):
     into: str | None = option(str, "Put the result into a new table.", metavar="TABLE")
     replace: bool = option(bool, "Let --into overwrite a table.")
@@ -182,7 +182,7 @@ class PredictOptions(ReadOptions):
             self.refuse(["replace"], "needs --into")
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class EvaluateOptions(ReadOptions):
     label: str | None = option(
         str, "The column with the true classes, if not named as in training.", metavar="COL"

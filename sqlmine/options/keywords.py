@@ -77,27 +77,34 @@ class LineKeywords(BasketKeywords, total=False):
     """Look at all later baskets within this time: 12h, 30d or 4w."""
 
 
-class MiningKeywords(LineKeywords, total=False):
+class CountingKeywords(LineKeywords, total=False):
+    exclude_items: str | int | Iterable[str | int]
+    """Leave this item out. Repeatable."""
+    counting: Literal["auto", "sparse", "dense"]
+    """How pairs are counted; the results are the same. Default: auto."""
+    max_results: int
+    """Refuse a search larger than this. Default: 50000000."""
+    save: str | None
+    """Store the result under this name."""
+
+
+class MiningKeywords(CountingKeywords, total=False):
     min_support: float | Fraction | None
     """The least share of baskets, up to 1."""
     min_count: int | None
     """The least number of baskets."""
     top: int | None
-    """Only this many results: the most frequent."""
+    """Only this many results: the best by --sort, or else the most frequent."""
     max_length: int | None
     """The most items in a result."""
+    min_length: int | None
+    """The fewest items in a result."""
+    min_baskets: int | None
+    """With --by, leave out groups with fewer baskets."""
     containing: str | int | Iterable[str | int]
     """Only results that hold this item. Repeatable."""
-    exclude_items: str | int | Iterable[str | int]
-    """Leave this item out. Repeatable."""
     sort: str | None
     """Order by this measure, highest first."""
-    counting: Literal["auto", "sparse", "dense"]
-    """How support is counted; the results are the same. Default: auto."""
-    max_results: int
-    """Refuse a search larger than this. Default: 50000000."""
-    save: str | None
-    """Store the result under this name."""
 
 
 class ItemsetKeywords(MiningKeywords, total=False):
@@ -200,6 +207,13 @@ class CompareKeywords(RereadKeywords, total=False):
     """Count in each group of this column."""
     basket_weight: str | None
     """A basket counts this many times."""
+
+
+class RelatedKeywords(CountingKeywords, total=False):
+    top: int
+    """The most partners for each item. Default: 20."""
+    negative: bool
+    """Find substitutes: items bought together far less than chance."""
 
 
 class ShowKeywords(TypedDict, total=False):

@@ -1,22 +1,16 @@
 """Options for mining itemsets and rules."""
 
-from dataclasses import dataclass
 from fractions import Fraction
 
 from sqlmine.messages import Error, listed
-from sqlmine.options import Topic, option
+from sqlmine.options import Topic, option, options
 from sqlmine.options.baskets import LineOptions
 
 
-@dataclass(frozen=True, kw_only=True)
-class MiningOptions(LineOptions):
-    min_support: Fraction | None = option(Fraction, "The least share of baskets, up to 1.")
-    min_count: int | None = option(int, "The least number of baskets.", least=1)
-    top: int | None = option(int, "Only this many results: the most frequent.", least=1)
-    max_length: int | None = option(int, "The most items in a result.", least=1)
-    containing: tuple[str, ...] = option(
-        str, "Only results that hold this item.", repeats=True, metavar="ITEM", topic=Topic.CHOOSING
-    )
+@options
+class CountingOptions(LineOptions):
+    """What every job takes that counts baskets."""
+
     exclude_items: tuple[str, ...] = option(
         str,
         "Leave this item out.",
@@ -25,10 +19,9 @@ class MiningOptions(LineOptions):
         flag="--exclude-item",
         topic=Topic.CHOOSING,
     )
-    sort: str | None = option(str, "Order by this measure, highest first.", metavar="MEASURE")
     counting: str = option(
         str,
-        "How support is counted; the results are the same.",
+        "How pairs are counted; the results are the same.",
         default="auto",
         choices=("auto", "sparse", "dense"),
         topic=Topic.LIMITS,
@@ -38,14 +31,77 @@ class MiningOptions(LineOptions):
     )
     save: str | None = option(str, "Store the result under this name.", metavar="NAME")
 
+
+@options
+class RelatedOptions(CountingOptions):
+    top: int = option(int, "The most partners for each item.", default=20, least=1)
+    negative: bool = option(bool, "Find substitutes: items bought together far less than chance.")
+
+    def check(self) -> None:
+        super().check()
+        if self.negative:
+            self.refuse(["customer", "value"], "does not go with --negative")
+
+
+@options
+class MiningOptions(CountingOptions):
+    min_support: Fraction | None = option(Fraction, "The least share of baskets, up to 1.")
+    min_count: int | None = option(int, "The least number of baskets.", least=1)
+    top: int | None = option(
+        int, "Only this many results: the best by --sort, or else the most frequent.", least=1
+    )
+    max_length: int | None = option(int, "The most items in a result.", least=1)
+    min_length: int | None = option(
+        int, "The fewest items in a result.", least=1, topic=Topic.CHOOSING
+    )
+    min_baskets: int | None = option(
+        int, "With --by, leave out groups with fewer baskets.", least=1, topic=Topic.CHOOSING
+    )
+    containing: tuple[str, ...] = option(
+        str, "Only results that hold this item.", repeats=True, metavar="ITEM", topic=Topic.CHOOSING
+    )
+    sort: str | None = option(str, "Order by this measure, highest first.", metavar="MEASURE")
+
     @property
     def has_support(self) -> bool:
         return self.min_support is not None or self.min_count is not None
 
     @property
-    def stops_early(self) -> bool:
-        """Whether the search may end once it has the top results."""
-        return self.top is not None
+    def is_exploring(self) -> bool:
+        return not self.has_support and self.top is None
+
+    @property
+    def needs_a_count(self) -> bool:
+        """Whether sqlmine must choose the least count. The most frequent results need none."""
+        return not self.has_support and (self.top is None or self.sort is not None)
+
+    @property
+    def is_by_frequency(self) -> bool:
+        """Whether the top results are the most frequent."""
+        return self.sort in (None, "count", "support")
+
+    @property
+    def can_stop_early(self) -> bool:
+        """Whether the top results can be chosen level by level."""
+        return True
+
+    @property
+    def lookahead(self) -> int:
+        """How many more levels must be known before a level's results are."""
+        return 0
+
+    @property
+    def shortest(self) -> int:
+        """The fewest items that a result can have."""
+        return max(self.min_length or 1, len(self.containing))
+
+    def allows_length(self, length: int) -> bool:
+        return self.shortest <= length <= (self.max_length or length)
+
+    def __post_init__(self) -> None:
+        if isinstance(self.sort, str):
+            object.__setattr__(self, "sort", self.sort.lower())
+        super().__post_init__()
 
     def check(self) -> None:
         super().check()
@@ -59,9 +115,13 @@ class MiningOptions(LineOptions):
             self.refuse(["min_count"], "and --min-support cannot both be given")
         if self.max_length is not None and len(self.containing) > self.max_length:
             raise Error("--containing names more items than --max-length allows.")
+        if self.max_length is not None and (self.min_length or 1) > self.max_length:
+            raise Error("--min-length is above --max-length.")
+        if self.by is None:
+            self.refuse(["min_baskets"], "needs --by")
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class ItemsetOptions(MiningOptions):
     closed: bool = option(
         bool, "Only itemsets with no superset that is as frequent.", topic=Topic.CHOOSING
@@ -69,18 +129,23 @@ class ItemsetOptions(MiningOptions):
     maximal: bool = option(bool, "Only itemsets with no frequent superset.", topic=Topic.CHOOSING)
 
     @property
-    def stops_early(self) -> bool:
-        return super().stops_early and not self.maximal  # which depends on rarer itemsets
+    def can_stop_early(self) -> bool:
+        return not self.maximal  # which depends on rarer itemsets
+
+    @property
+    def lookahead(self) -> int:
+        return int(self.closed or self.maximal)
 
     def check(self) -> None:
         super().check()
+        self.refuse(["value", "customer"], "applies to rules, not to itemsets")
         if self.maximal:
             self.refuse(["closed"], "adds nothing to --maximal: a maximal itemset is closed")
         if not self.has_support:
             self.refuse(["maximal"], "depends on a threshold: add --min-support or --min-count")
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class RuleOptions(MiningOptions):
     min_confidence: Fraction | None = option(
         Fraction, "The least confidence; 0.5 with a support, count or top."
@@ -122,8 +187,17 @@ class RuleOptions(MiningOptions):
     measures: str | None = option(str, "Show every measure.", choices=("all",), topic=Topic.OUTPUT)
 
     @property
-    def stops_early(self) -> bool:
-        return super().stops_early and self.significant is None  # which corrects over all rules
+    def needs_a_count(self) -> bool:
+        return super().needs_a_count or (not self.has_support and self.significant is not None)
+
+    @property
+    def can_stop_early(self) -> bool:
+        is_ranked_as_a_whole = self.significant is not None and self.correction == "bh"
+        return not is_ranked_as_a_whole and self.sort not in ("value", "upside")
+
+    @property
+    def shortest(self) -> int:
+        return max(super().shortest, 2)
 
     def check(self) -> None:
         super().check()
@@ -137,10 +211,5 @@ class RuleOptions(MiningOptions):
             self.refuse(["correction"], "needs --significant")
         elif not 0 < self.significant < 1:
             raise Error(f"--significant lies between 0 and 1, not {float(self.significant):g}.")
-        elif self.top is not None and not self.has_support:
-            raise Error(
-                "--significant corrects over all the rules that meet a threshold, "
-                "so with --top it needs --min-support or --min-count."
-            )
-        if len(self.antecedent) == 1 and self.antecedent == self.consequent:
+        if len(self.antecedent) == 1 and self.antecedent == self.consequent and not self.customer:
             raise Error(f"{listed(self.antecedent)} cannot be both --antecedent and --consequent.")

@@ -1,10 +1,9 @@
 """Options for reading a source."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sqlmine.messages import Error, quoted
-from sqlmine.options import Options, Topic, option
+from sqlmine.options import Options, Topic, option, options
 
 
 def _all_of(conditions: Sequence[str]) -> str | None:
@@ -14,7 +13,7 @@ def _all_of(conditions: Sequence[str]) -> str | None:
     return " AND ".join(f"({each}\n)" if "--" in each else f"({each})" for each in conditions)
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class ReadOptions(Options):
     where: str | None = option(
         str,
@@ -63,7 +62,7 @@ class ReadOptions(Options):
             ) from None
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class FeatureOptions(ReadOptions):
     features: tuple[str, ...] = option(
         str,

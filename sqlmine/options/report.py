@@ -1,12 +1,10 @@
 """The options of a page of pictures."""
 
-from dataclasses import dataclass
-
 from sqlmine.messages import Error
-from sqlmine.options import Options, option
+from sqlmine.options import Options, option, options
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class ReportOptions(Options):
     features: tuple[str, ...] = option(
         str,

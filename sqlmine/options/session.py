@@ -1,12 +1,11 @@
 """Options of the command line itself: which database, and how results are printed."""
 
-from dataclasses import dataclass
 from pathlib import Path
 
-from sqlmine.options import Options, Topic, option
+from sqlmine.options import Options, Topic, option, options
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class SessionOptions(Options):
     db: str = option(
         str,
@@ -25,7 +24,7 @@ class SessionOptions(Options):
     show_sql: bool = option(bool, "Print each statement as it runs.", topic=Topic.DATABASE)
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class OutputOptions(Options):
     format: str | None = option(
         str, "How to print the result.", choices=("table", "csv", "json"), topic=Topic.OUTPUT

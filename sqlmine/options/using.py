@@ -1,9 +1,9 @@
 """Options for putting saved results to use."""
 
-from dataclasses import dataclass, field
+from dataclasses import field
 from typing import Any
 
-from sqlmine.options import Options, option
+from sqlmine.options import Options, option, options
 from sqlmine.options.baskets import LineOptions
 from sqlmine.options.classifiers import EvaluateOptions
 from sqlmine.options.reading import ReadOptions
@@ -16,7 +16,7 @@ def _as_in_mining(name: str) -> Any:
     return field(default=spec.unset, metadata={"spec": spec})
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class RereadOptions(ReadOptions):
     """How a source differs from the one that the rules were mined from."""
 
@@ -31,7 +31,7 @@ class RereadOptions(ReadOptions):
         return {name: v for name, v in self.given().items() if name in RereadOptions.specs()}
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class RecommendOptions(RereadOptions):
     have: tuple[str, ...] = option(str, "An item in the basket.", repeats=True, metavar="ITEM")
     top: int = option(int, "The most items to recommend for a basket.", default=10, least=1)
@@ -41,25 +41,25 @@ class RecommendOptions(RereadOptions):
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class HitOptions(RereadOptions):
     top: int | None = option(
         int, f"For rules: the items to recommend for a basket; {HITS_TOP} by default.", least=1
     )
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class AnyEvaluateOptions(HitOptions, EvaluateOptions):
     """Those of rules and those of models, since one command evaluates both."""
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class CompareOptions(RereadOptions):
     by: str | None = option(str, "Count in each group of this column.", metavar="COL")
     basket_weight: str | None = _as_in_mining("basket_weight")
 
 
-@dataclass(frozen=True, kw_only=True)
+@options
 class ShowOptions(Options):
     sort: str | None = option(str, "Order by this measure, highest first.", metavar="MEASURE")
     measures: str | None = option(str, "Show every measure.", choices=("all",))

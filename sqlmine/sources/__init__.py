@@ -16,14 +16,12 @@ A job says what it wants in a `Request`, and `read` gives it a `Dataset`.
 | `features` | Which of a dataset's columns describe a row |
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
-
-import duckdb
 
 from sqlmine.engine import DuckEngine, Engine
 from sqlmine.messages import Error

@@ -27,14 +27,15 @@ class Oracle:
         least = max(min_count, Fraction(str(min_support)) * self.total)
         return {itemset: n for itemset, n in self.counts.items() if n >= least}
 
-    def itemsets(self, closed=False, maximal=False, top=None, **options):
+    def itemsets(self, closed=False, maximal=False, top=None, sort="count", **options):
         """{items: count}"""
         wanted, frequent = self._wanted(**options)
         for itemset, n in list(wanted.items()):
             larger = [m for other, m in frequent.items() if set(itemset) < set(other)]
             if (maximal and larger) or (closed and n in larger):
                 del wanted[itemset]
-        return dict(sorted(wanted.items(), key=lambda e: (-e[1], len(e[0]), e[0]))[:top])
+        orders = {"count": lambda s, n: (-n, len(s), s), "size": lambda s, n: (-len(s), -n, s)}
+        return dict(sorted(wanted.items(), key=lambda entry: orders[sort](*entry))[:top])
 
     def rules(
         self,
@@ -47,9 +48,12 @@ class Oracle:
         significant=None,
         correction="bonferroni",
         top=None,
+        sort="count",
+        items=None,
+        groups=1,
         **options,
     ):
-        """{(antecedent, consequent): count}"""
+        """{(antecedent, consequent): count}. `items` and `groups` count those of all the data."""
         rules = {
             (x, y): n
             for itemset, n in self._wanted(**options)[0].items()
@@ -62,15 +66,30 @@ class Oracle:
             and self.lift(x, y) >= Fraction(str(min_lift))
         }
         if significant:
-            rules = self._significant(rules, Fraction(str(significant)), correction)
+            sides = len(antecedent) or items, len(consequent) or items
+            p = {
+                rule: self.p_value(*rule)
+                * penalty(len(rule[0] + rule[1]), *sides, max_consequent)
+                * groups
+                if correction != "none"
+                else self.p_value(*rule)
+                for rule in rules
+            }
+            bound = highest_passing(p.values(), Fraction(str(significant)), correction)
+            rules = {rule: n for rule, n in rules.items() if p[rule] <= bound}
         if non_redundant:
             rules = {
                 (x, y): n
                 for (x, y), n in rules.items()
                 if all(self.confidence(s, y) < self.confidence(x, y) for s in subsets(x, True))
             }
-        ranked = sorted(rules.items(), key=lambda e: (-e[1], len(e[0][0] + e[0][1]), e[0]))
-        return dict(ranked[:top])
+
+        def order(rule):
+            if sort == "count":
+                return -rules[rule], len(rule[0] + rule[1]), rule
+            return -getattr(self, sort)(*rule), -rules[rule], rule
+
+        return {rule: rules[rule] for rule in sorted(rules, key=order)[:top]}
 
     def confidence(self, x, y):
         return Fraction(self.counts[tuple(sorted(x + y))], self.counts[x])
@@ -78,23 +97,33 @@ class Oracle:
     def lift(self, x, y):
         return self.confidence(x, y) * self.total / self.counts[y]
 
+    def leverage(self, x, y):
+        return (self.confidence(x, y) - Fraction(self.counts[y], self.total)) * self.counts[x]
+
     def p_value(self, x, y):
         n, nx, ny = self.total, self.counts[x], self.counts[y]
         tail = range(self.counts[tuple(sorted(x + y))], min(nx, ny) + 1)
         return Fraction(sum(comb(ny, k) * comb(n - ny, nx - k) for k in tail), comb(n, nx))
 
-    def _wanted(self, max_length=99, containing=(), **support):
+    def _wanted(self, max_length=99, min_length=1, containing=(), **support):
         frequent = self.frequent(**support)
-        fits = [s for s in frequent if len(s) <= max_length and set(containing) <= set(s)]
+        fits = [
+            s for s in frequent if min_length <= len(s) <= max_length and set(containing) <= set(s)
+        ]
         return {itemset: frequent[itemset] for itemset in fits}, frequent
 
-    def _significant(self, rules, alpha, correction):
-        p = {rule: self.p_value(*rule) for rule in rules}
-        bound = alpha / max(len(p), 1) if correction == "bonferroni" else alpha
-        if correction == "bh":
-            ranked = enumerate(sorted(p.values()), 1)
-            bound = max((v for rank, v in ranked if v <= alpha * rank / len(p)), default=-1)
-        return {rule: n for rule, n in rules.items() if p[rule] <= bound}
+
+def penalty(size, antecedent_items, consequent_items, max_consequent):
+    splits = [(size - moved, moved) for moved in range(1, size) if moved <= max_consequent]
+    possible = sum(comb(antecedent_items, a) * comb(consequent_items, c) for a, c in splits)
+    return possible * 2 ** (size - 1)
+
+
+def highest_passing(p_values, alpha, correction):
+    if correction != "bh":
+        return alpha
+    ranked = enumerate(sorted(p_values), 1)
+    return max((p for rank, p in ranked if p <= alpha * rank), default=-1)
 
 
 def as_itemsets(rows):

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import sqlmine
-from tests.association.oracle import as_itemsets, as_rules
+from tests.association.oracle import as_itemsets
 
 
 def baskets(text):
@@ -93,7 +93,7 @@ def test_an_explosion_is_foreseen_in_a_taxonomy(db):
 
 
 def test_too_many_rules_are_refused_until_the_limit_is_raised(db):
-    with pytest.raises(sqlmine.Error, match=r"at least [\d,]+ rules.*--max-consequent"):
+    with pytest.raises(sqlmine.Error, match=r"about [\d,]+ rules.*--max-consequent"):
         db.rules([list(range(18))] * 2, min_count=2)
     with pytest.raises(sqlmine.Error, match="limit is 500"):
         db.rules([list(range(6))] * 2, min_count=2, max_results=500)
@@ -214,30 +214,6 @@ def test_every_layout_counts_empty_baskets(anywhere, source, options):
         (["b"], 0.5),
         (["a", "b"], 0.25),
     ]
-
-
-def test_names_case_and_groups_carry_over_to_recommendations(anywhere, caplog):
-    lines = [(1, "m1", "Milk "), (1, "T", "Tea"), (2, "M1", "milk?"), (2, "T", "Tea")]
-    lines += [(3, "m1", "Milk"), (3, "T2", "Tea")]
-    table = pd.DataFrame(lines, columns=["basket", "item", "name"])
-    options = {"item_name": "name", "min_count": 2}
-
-    assert not anywhere.rules(table, **options).rows()
-    assert '"M1", "m1". --ignore-case' in caplog.text
-    found = anywhere.rules(table, ignore_case=True, save="shop", **options)
-
-    assert as_rules(found) == {(("Milk",), ("Tea (T)",)): 2, (("Tea (T)",), ("Milk",)): 2}
-    for have in ("M1", "milk"):
-        assert [row["item"] for row in anywhere.recommend("shop", have=have)] == ["Tea (T)"]
-
-
-def test_recommendations_use_each_baskets_own_group(anywhere):
-    lines = [("east", 1, "a"), ("east", 1, "b"), ("west", 1, "a"), ("west", 1, "c")]
-    table = pd.DataFrame(lines, columns=["shop", "basket", "item"])
-    anywhere.rules(table, by="shop", min_count=1, save="shops")
-
-    for result in (anywhere.recommend("shops", have="a"), anywhere.recommend("shops", table[::2])):
-        assert [(row["shop"], row["item"]) for row in result] == [("east", "b"), ("west", "c")]
 
 
 def test_the_first_rows_of_a_large_result_are_those_of_the_whole(db):

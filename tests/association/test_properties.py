@@ -13,6 +13,13 @@ TAXONOMY = pd.DataFrame({"item": list("abcde"), "group": list("ppqqr"), "top": l
 PARENTS = {item: (f"{group}*", f"{top}**") for item, group, top in TAXONOMY.values} | {
     f"{group}*": (f"{top}**",) for _, group, top in TAXONOMY.values
 }
+THRESHOLDS_OF_SIZE = [
+    "pairs._PAIRS_KEPT",
+    "pairs._PAIRS_WORTH_SIEVING",
+    "limits._SWOLLEN_LEVEL",
+    "limits._SWELLING",
+    "results._WORTH_NARROWING",
+]
 SEEDS = range(int(os.environ.get("SQLMINE_EXAMPLES", "40")))
 
 
@@ -35,6 +42,9 @@ def random_options(chance, kind):
     options = sometimes(
         chance, 0.25, top=[1, 5, 30], max_length=[2, 3], containing=[["c"], ["b", "c"]]
     )
+    options |= sometimes(chance, 0.15, min_length=[2])
+    if "top" in options and chance.random() < 0.5:
+        options["sort"] = chance.choice(["lift", "leverage"]) if kind == "rules" else "size"
     if kind == "itemsets":
         options |= chance.choice([{}, {}, {"closed": True}, {"maximal": True}])
     else:
@@ -45,16 +55,32 @@ def random_options(chance, kind):
         if chance.random() < 0.25:
             options["significant"] = chance.choice([0.05, 0.6])
             options["correction"] = chance.choice(["bonferroni", "bh", "none"])
-    if "top" in options and not {"maximal", "significant"} & set(options) and chance.random() < 0.5:
+    needs_a_count = {"maximal", "significant", "sort"} & set(options)
+    if "top" in options and not needs_a_count and chance.random() < 0.5:
         return options
     return options | chance.choice([{"min_count": 1}, {"min_count": 3}, {"min_support": 0.25}])
 
 
 @pytest.mark.parametrize("kind", ["itemsets", "rules"])
-@pytest.mark.parametrize("counting", ["sparse", "dense"])
+def as_if_large(patch, chance):
+    """Send a small input down the paths that only large ones take."""
+    if chance.random() < 0.5:
+        patch.setattr("sqlmine.engine.DuckEngine.widest_bitmap", chance.choice([8, 16]))
+    if chance.random() < 0.5:
+        narrow = classmethod(lambda cls, total, items: cls(total, 1))
+        patch.setattr("sqlmine.association.packing.Packing.of", narrow)
+    if chance.random() < 0.5:
+        patch.setattr("sqlmine.engine.duck._ROWS_OF_A_PART", 1)
+    for name in chance.sample(THRESHOLDS_OF_SIZE, 3):
+        patch.setattr(f"sqlmine.association.{name}", 0)
+
+
+@pytest.mark.parametrize("kind", ["itemsets", "rules"])
 @pytest.mark.parametrize("seed", SEEDS)
-def test_any_combination_of_options_agrees_with_brute_force(anywhere, kind, counting, seed):
-    chance = random.Random(f"{kind} {counting} {seed}")
+def test_any_combination_of_options_agrees_with_brute_force(anywhere, kind, seed, monkeypatch):
+    chance = random.Random(f"{kind} {seed}")
+    counting = chance.choice(["sparse", "dense"])
+    as_if_large(monkeypatch, chance)
     options = random_options(chance, kind)
     extras = sometimes(chance, 0.25, by=["shop"], basket_weight=["times"], exclude_items=[["g"]])
     extras |= sometimes(chance, 0.2, taxonomy=[TAXONOMY])
@@ -79,6 +105,9 @@ def test_any_combination_of_options_agrees_with_brute_force(anywhere, kind, coun
     ).rows()
 
     as_found = as_rules if kind == "rules" else as_itemsets
+    if kind == "rules":
+        groups = len(set(TAXONOMY["group"]) | set(TAXONOMY["top"])) if "taxonomy" in extras else 0
+        options |= {"items": len(ITEMS) + groups, "groups": len(oracles)}
     for shop, oracle in oracles.items():
         own = [row for row in rows if row.get("shop", "east") == shop]
         assert as_found(own) == getattr(oracle, kind)(**options)
@@ -90,30 +119,3 @@ def test_any_combination_of_options_agrees_with_brute_force(anywhere, kind, coun
                 assert row["lift"] == pytest.approx(oracle.lift(*sides))
                 if "significant" in options:
                     assert row["p_value"] == pytest.approx(float(oracle.p_value(*sides)), rel=1e-8)
-
-
-@pytest.mark.parametrize("seed", SEEDS[:8])
-def test_recommendations_agree_with_brute_force(anywhere, seed):
-    chance = random.Random(seed)
-    baskets = random_baskets(chance)
-    # With so many items, some share a bit of the signature that baskets are matched by.
-    rare = [f"r{number}" for number in range(120)]
-    baskets += [chance.sample(rare, 3) for _ in range(40 * (seed % 2))] * 2
-    options = {"min_count": 2, "min_confidence": 0.3, "max_consequent": 1}
-    anywhere.rules(baskets, save="shop", **options)
-    oracle = Oracle(baskets)
-    rules = oracle.rules(**options)
-
-    rows = anywhere.recommend("shop", baskets, top=3).rows()
-
-    for number, basket in enumerate(baskets, 1):
-        offers = sorted(
-            (-oracle.confidence(x, y), -oracle.lift(x, y), len(x), y[0], list(x))
-            for x, y in rules
-            if set(x) <= set(basket) and y[0] not in basket
-        )
-        best = {}
-        for *_, item, because in offers:
-            best.setdefault(item, because)
-        given = [(row["item"], row["because"]) for row in rows if row["basket"] == number]
-        assert given == list(best.items())[:3]

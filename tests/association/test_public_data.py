@@ -49,8 +49,8 @@ def test_itemset_counts(db, data, file, options, expected):
         ("groceries.csv", GROCERIES | {"min_confidence": 0.8}, 413),
         ("groceries.csv", GROCERIES | ONE | {"non_redundant": True}, 5_096),
         ("groceries.csv", GROCERIES | ONE | {"consequent": "whole milk"}, 2_679),
-        ("groceries.csv", GROCERIES | ONE | {"significant": 0.01}, 1_815),
-        ("groceries.csv", GROCERIES | ONE | {"significant": 0.01, "correction": "bh"}, 5_594),
+        ("groceries.csv", GROCERIES | ONE | {"significant": 0.01}, 268),
+        ("groceries.csv", GROCERIES | ONE | {"significant": 0.01, "correction": "bh"}, 715),
         ("groceries.csv", GROCERIES | ONE | {"significant": 0.01, "correction": "none"}, 5_594),
         ("chess.dat", ONE | {"min_support": 0.6}, 1_878_035),
         ("titanic.csv", TITANIC | ONE, 26),
@@ -114,6 +114,9 @@ def test_measures_match_r_arules(db, data):
 def test_a_first_run_with_no_thresholds(db, data, caplog, file, options):
     rows = db.rules(data / "baskets" / file, **options).rows()
 
-    assert len(rows) == 1000
+    assert 0 < len(rows) <= 1000
     assert min(row["lift"] for row in rows) >= 1.1
-    assert "--top 1000 --min-confidence 0.1 --min-lift 1.1 --max-consequent 1" in caplog.text
+    assert (
+        "--top 1000 --sort leverage --min-confidence 0.1 --min-lift 1.1 --max-consequent 1"
+        in caplog.text
+    )

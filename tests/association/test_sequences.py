@@ -72,7 +72,6 @@ def sides_of(items):
     return [side for side in subsets(items) if not any(GROUPS.get(item) in side for item in side)]
 
 
-@pytest.mark.skip(reason="the miner does not yet hold each side of a rule to its time")
 @pytest.mark.parametrize("seed", SEEDS)
 def test_rules_of_what_is_bought_next_agree_with_brute_force(anywhere, seed):
     frame, options, expected = random_case(seed)

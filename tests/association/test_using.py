@@ -11,11 +11,6 @@ import pandas as pd
 import pytest
 from scipy.stats import fisher_exact
 
-from sqlmine.association.catalogue import Catalogue
-from sqlmine.association.layouts import read_lines
-from sqlmine.association.value import valued
-from sqlmine.options.baskets import LineOptions
-
 SEEDS = range(int(os.environ.get("SQLMINE_EXAMPLES", "40")) // 5)
 ITEMS = "abcdefg"
 PARENTS = {"a": "p*", "b": "p*", "c": "q*", "d": "q*"}
@@ -67,8 +62,9 @@ class Case:
             baskets = baskets[:-4]
         return baskets, pd.DataFrame(lines, columns=names)
 
-    def mine(self, db):
-        return db.rules(self.old_frame, save="r", **COLUMNS, **self.extras, **self.thresholds)
+    def mine(self, db, **further):
+        options = COLUMNS | self.extras | self.thresholds | further
+        return db.rules(self.old_frame, save="r", **options)
 
     def money(self, prices):
         """On each item, and on each group."""
@@ -119,7 +115,7 @@ class Case:
 
 @pytest.fixture(params=SEEDS)
 def case(request):
-    return Case(request.param, sequences=False)
+    return Case(request.param, sequences=request.param % 3 == 2)
 
 
 def test_recommendations_agree_with_brute_force(anywhere, case):
@@ -183,19 +179,8 @@ def test_comparisons_agree_with_brute_force(anywhere, case):
         assert row["p_value"] == pytest.approx(min(1, 2 * min(tails)), rel=1e-8)
 
 
-def with_values(db, case):
-    """The rules, each with its value and upside."""
-    rules, options = case.mine(db).rows(), LineOptions(value="price", **COLUMNS, **case.extras)
-    frame = pd.DataFrame(rules).rename(columns={"shop": "segment"}).reset_index(names="id")
-    with db.engine.job():
-        lines = Catalogue.of(db.store, read_lines(db.store, case.old_frame, options), options)
-        rows = valued(db.engine, db.engine.register(frame), lines)
-        found = db.engine.rows(f"SELECT value, upside FROM {rows} ORDER BY id")
-    return [r | {"value": v, "upside": u} for r, (v, u) in zip(rules, found, strict=True)]
-
-
 def test_values_agree_with_brute_force(anywhere, case):
-    rows = with_values(anywhere, case)
+    rows = case.mine(anywhere, value="price").rows()
 
     assert rows
     for row in case.chance.sample(rows, min(len(rows), 100)):

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import sqlmine.classify.jobs  # noqa: F401 (imports are not timed)
-from tests.benchmarks import classifiers, processes, rules
+from tests.benchmarks import advice, classifiers, processes, questions, rules
 
 SUITES = {
     "rules": rules.against_pyfim,
@@ -15,6 +15,10 @@ SUITES = {
     "options": rules.options,
     "macros": rules.macros,
     "scale": rules.scale,
+    "exploring": questions.exploring,
+    "related": questions.related,
+    "questions": questions.against_mining,
+    "hits": advice.hit_rates,
     "knn": classifiers.knn,
     "parzen": classifiers.parzen,
     "loo": classifiers.leave_one_out,

@@ -1,15 +1,11 @@
-"""Is the advice good? Hits in the top 5, on the last fifth of the baskets with one item hidden.
-
-Run it with: python -m tests.benchmarks.advice FOLDER, the folder of public data sets.
-"""
-
-import sys
-from pathlib import Path
+"""Is the advice good? Hits in the top 5, on the last fifth of the baskets with one item hidden."""
 
 import sqlmine
 from sqlmine.association.hits import Trial
 from sqlmine.association.ruleset import RuleSet
 from sqlmine.options.using import HITS_TOP, HitOptions
+from tests.benchmarks.harness import row, table
+from tests.benchmarks.workloads import DATA
 
 SHOPS = {
     "online_retail": """
@@ -64,21 +60,12 @@ def cosine_hit_rate(db):
     return hits / len(tests)
 
 
-def _related(db):
-    db.related("early", save="partners")
-
-
-def hit_rates(folder, mine=_related):
-    """`mine` saves rules from the table `early`, as `partners`."""
-    print("| | baskets | related | bestsellers | item-to-item cosine |\n|---|---|---|---|---|")
-    for name, shop in SHOPS.items():
+def hit_rates(folder):
+    table("Hits in the top 5", "data", "baskets", "`related`", "bestsellers", "item-to-item cosine")
+    for name, shop in SHOPS.items() if DATA else ():
         with sqlmine.connect() as db:
-            db.sql(_SPLIT.format(shop=shop.format(folder=Path(folder, "baskets"))))
-            mine(db)
+            db.sql(_SPLIT.format(shop=shop.format(folder=DATA / "baskets")))
+            db.related("early", save="partners")
             tested = db.evaluate("partners", "late")
             rates = (tested.hit_rate, tested.bestseller_hit_rate, cosine_hit_rate(db))
-        print(f"| {name} | {tested.baskets:,} | " + " | ".join(f"{r:.1%}" for r in rates) + " |")
-
-
-if __name__ == "__main__":
-    hit_rates(sys.argv[1])
+        row(name, f"{tested.baskets:,}", *(f"{rate:.1%}" for rate in rates))

@@ -16,10 +16,16 @@ from sqlmine.options.classifiers import (
     PredictOptions,
     TrainingOptions,
 )
-from sqlmine.options.mining import ItemsetOptions, RuleOptions
+from sqlmine.options.mining import ItemsetOptions, RelatedOptions, RuleOptions
 from sqlmine.options.report import ReportOptions
 from sqlmine.options.signatures import type_of
-from sqlmine.options.using import AnyEvaluateOptions, CompareOptions, RecommendOptions, ShowOptions
+from sqlmine.options.using import (
+    AnyEvaluateOptions,
+    CompareOptions,
+    HitOptions,
+    RecommendOptions,
+    ShowOptions,
+)
 
 MODULE = Path(__file__).parents[2] / "sqlmine" / "options" / "keywords.py"
 
@@ -35,7 +41,7 @@ from typing import Any, Literal, TypedDict
 
 _OWN = [LoadOptions, ItemsetOptions, RuleOptions, RecommendOptions, ReportOptions]
 _OWN += [FitOptions, PredictOptions, EvaluateOptions]
-_OWN += [AnyEvaluateOptions, CompareOptions, ShowOptions]
+_OWN += [AnyEvaluateOptions, CompareOptions, HitOptions, RelatedOptions, ShowOptions]
 # `fit` and `tune` also take the settings of whichever method they are given.
 _COMBINED = {
     "FitMethodKeywords": (FitOptions, [KNN, Parzen, NaiveBayes]),

@@ -50,7 +50,7 @@ def copy_tables(old, engine):
 
 def assert_same_answers(db):
     found = {name: db.show(name) for name in ("shop", "sets")}
-    found["recommend"] = db.recommend("shop", have=["e"])
+    found["recommend"] = db.recommend("shop", have=["e"], no_bestsellers=True)
     found |= {name: db.predict(name, NEW_ROWS) for name in ("near", "window", "bayes")}
     for name, rows in ANSWERS.items():
         for row, wanted in zip(found[name], rows, strict=True):

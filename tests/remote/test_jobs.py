@@ -21,7 +21,7 @@ def test_saved_rules_serve_every_command(remote, url, database):
     assert brief(mined) == RULES
     with sqlmine.connect(url, read_only=True) as db:
         assert db.show("shop").rows() == mined
-        assert [r["item"] for r in db.recommend("shop", have=["e"])] == ["a"]
+        assert [r["item"] for r in db.recommend("shop", have=["e"], no_bestsellers=True)] == ["a"]
         assert [r["objects"] for r in db.list()] == ["shop_itemsets, shop_rules"]
         [row] = db.sql("SELECT antecedent, conviction FROM shop_rules WHERE confidence = 1")
         side = row["antecedent"]
@@ -175,7 +175,9 @@ def test_the_commands_work_from_an_empty_database(url, tmp_path):
         db.load(path)
         db.load(path, replace=True)
         db.rules("sales", basket="n", item="code", by="shop", min_count=1, save="Shop")
-        offers = db.recommend("shop", "sales", basket="n", item="code", where="code = '7'")
+        offers = db.recommend(
+            "shop", "sales", basket="n", item="code", where="code = '7'", no_bestsellers=True
+        )
         assert [(r["shop"], r["item"]) for r in offers] == [("a", "007"), ("b", "007")]
 
 

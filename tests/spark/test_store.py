@@ -34,7 +34,9 @@ def test_saved_rules_serve_spark_sql_and_a_later_connection(on_spark, spark):
     with sqlmine.connect(spark) as later:
         assert later.show("SHOP").rows() == mined
         assert [row["name"] for row in later.list()] == ["shop"]
-        assert [row["item"] for row in later.recommend("shop", have=["b"])] == ["a"]
+        assert [
+            row["item"] for row in later.recommend("shop", have=["b"], no_bestsellers=True)
+        ] == ["a"]
         later.drop("shop")
         assert later.list().rows() == []
         assert later.store.table_names() == []

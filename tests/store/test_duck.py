@@ -125,7 +125,7 @@ def test_hostile_names_stay_text(name, connection, tmp_path):
     db.load(path, table=name)
     db.load(path, table=name, append=True)
     db.rules(name, basket="id", item=name, min_count=1, containing=[name], save=name)
-    assert [row["item"] for row in db.recommend(name, have=["z"])] == [name]
+    assert [row["item"] for row in db.recommend(name, have=["z"], no_bestsellers=True)] == [name]
     assert [row["name"] for row in db.list()] == [name]
     db.show(name).write(output := tmp_path / f"{name}.json")
     assert {rule["antecedent"][0] for rule in json.loads(output.read_text())} == {name, "z"}

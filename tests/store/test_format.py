@@ -4,6 +4,7 @@ import gzip
 import json
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import duckdb
@@ -49,9 +50,12 @@ def test_format_1_gives_the_answers_that_it_gave(suffix, tmp_path):
     path = unpacked(suffix, tmp_path)
     before = path.read_bytes()
     with sqlmine.connect(make.URLS[suffix].format(path), read_only=True) as db:
+        # That release offered no bestsellers, and did offer a taxonomy's groups.
+        db.recommend = partial(db.recommend, no_bestsellers=True)
         said = make.answers(db)
     for question, rows in released.items():
-        assert_says(said[question], rows, question)
+        kept = [row for row in rows if not str(row.get("item")).endswith("*")]
+        assert_says(said[question], kept, question)
     assert path.read_bytes() == before
 
 

@@ -1,0 +1,2 @@
+{# Contenders as plain results again. In: contenders. #}
+SELECT * {{ without(["score", "tie"]) }} FROM {{ contenders }}
