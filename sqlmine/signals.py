@@ -23,8 +23,13 @@ def committing(what: str) -> Iterator[None]:
     """
     with _signals_held():
         yield
-        if (changes := committed.get()) is not None:
-            changes.append(what)
+        record(what)
+
+
+def record(what: str) -> None:
+    """Tell of a change that has become permanent."""
+    if (changes := committed.get()) is not None:
+        changes.append(what)
 
 
 @contextmanager

@@ -1,12 +1,14 @@
 """The Typer application, built from the functions that are declared as commands."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any
 
 import typer
 
 from sqlmine.cli.flags import FlagCommand, built, flags_of
+from sqlmine.messages import printable, without_passwords
 from sqlmine.options import Options
 
 Source = Annotated[
@@ -42,7 +44,30 @@ def command(name: str | None = None) -> Callable[[Command], Command]:
     return declare
 
 
-class _InOrderOfUse(typer.core.TyperGroup):
+@contextmanager
+def _hiding_passwords() -> Iterator[None]:
+    """A usage error repeats the argument that it is about."""
+    try:
+        yield
+    except Exception as error:  # Typer's versions share no public class for these
+        usage: Any = error
+        if hasattr(usage, "format_message"):
+            usage.message = without_passwords(usage.message)
+        raise
+
+
+class _Commands(typer.core.TyperGroup):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        first = args[0] if args else ""
+        if first.startswith("-") and first not in ("-h", "--help", "--version", "--"):
+            flag = printable(without_passwords(first.partition("=")[0]))
+            ctx.fail(f"Options go after the command: {ctx.command_path} COMMAND {flag} ...")
+        return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _hiding_passwords():
+            return super().invoke(ctx)
+
     def list_commands(self, ctx: Any) -> list[str]:
         known = [name for name in _ORDER.split() if name in self.commands]
         return list(dict.fromkeys([*known, *self.commands]))
@@ -54,7 +79,7 @@ def application(first_argument: str = "") -> typer.Typer:
     app = typer.Typer(
         help="Association rules and classifiers, computed in SQL where the data is. "
         "Start with: sqlmine demo",
-        cls=_InOrderOfUse,
+        cls=_Commands,
         no_args_is_help=True,
         add_completion=False,
         rich_markup_mode=None,
@@ -71,7 +96,9 @@ def application(first_argument: str = "") -> typer.Typer:
     for name in named or _declared:
         family, _, own_name = name.rpartition(" ")
         if family not in families:
-            families[family] = typer.Typer(help=_FAMILIES[family], no_args_is_help=True)
+            families[family] = typer.Typer(
+                help=_FAMILIES[family], cls=_Commands, no_args_is_help=True
+            )
             app.add_typer(families[family], name=family)
         function = _declared[name]
         register = families[family].command(own_name, cls=FlagCommand, help=function.__doc__)

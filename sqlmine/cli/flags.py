@@ -5,6 +5,7 @@ import os
 from collections import Counter
 from collections.abc import Mapping
 from fractions import Fraction
+from itertools import pairwise, takewhile
 from typing import Any, TypeVar
 
 import typer
@@ -19,6 +20,7 @@ class FlagCommand(TyperCommand):
     """A command that drops no option, and whose help has headings."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        self._require_values(ctx, args)
         typed, surplus, occurrences = self.make_parser(ctx).parse_args(args=list(args))
         given = {name: v for name, v in typed.items() if isinstance(v, str | list | bool)}
         is_incomplete = any(each.required and each.name not in given for each in self.params)
@@ -31,6 +33,18 @@ class FlagCommand(TyperCommand):
         # import pydantic, which takes as long as a small job.
         ctx.params.update(given)
         return []
+
+    def _require_values(self, ctx: Any, args: list[str]) -> None:
+        """The parser would take the next flag for a value that was forgotten."""
+        takes_value = {
+            flag: not getattr(parameter, "is_flag", False)
+            for parameter in self.get_params(ctx)
+            for flag in parameter.opts
+            if flag.startswith("-")
+        }
+        for flag, following in pairwise(takewhile(lambda each: each != "--", args)):
+            if takes_value.get(flag) and (other := following.partition("=")[0]) in takes_value:
+                ctx.fail(f"{flag} needs a value. If that is {other}, write {flag}={other}")
 
     def format_options(self, ctx: Any, formatter: Any) -> None:
         sections: dict[str, list[tuple[str, str]]] = {"Arguments": []}

@@ -6,7 +6,7 @@ import typer
 
 from sqlmine.cli.app import Name, Source, command
 from sqlmine.cli.terminal import emit, opened, say
-from sqlmine.messages import note, quoted
+from sqlmine.messages import Error, note, quoted
 from sqlmine.options.baskets import LoadOptions
 from sqlmine.options.session import OutputOptions, SessionOptions
 from sqlmine.options.using import ShowOptions
@@ -61,7 +61,10 @@ def sql(
     from sqlmine.engine.duck import only_reads
 
     with opened(session, output, stores=not only_reads(query)) as db:
-        if (result := db.sql(query)) is not None:
+        result = db.sql(query)
+        if db.engine.in_callers_transaction:
+            raise Error("BEGIN has no COMMIT, so what followed it was rolled back. Add COMMIT.")
+        if result is not None:
             emit(result, output)
 
 

@@ -26,6 +26,10 @@ class Stopping:
         self._raised_at: float | None = None
         self._is_out_of_time = False
 
+    @property
+    def has_stopped(self) -> bool:
+        return self._raised_at is not None
+
     def listen(self) -> None:
         signals.committed.set(self.stored)
         for number in signals.STOP_SIGNALS:

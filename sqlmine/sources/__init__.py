@@ -12,6 +12,7 @@ A job says what it wants in a `Request`, and `read` gives it a `Dataset`.
 | `values`, `conversion` | What type a text column's spellings call for; giving it that type |
 | `damage` | Files that cannot be read |
 | `frames`, `objects` | Data frames; the types of their columns of Python objects |
+| `scans` | The files behind a lazy frame |
 | `names` | Columns that share a name |
 | `features` | Which of a dataset's columns describe a row |
 """
@@ -25,7 +26,7 @@ from typing import Any
 
 from sqlmine.engine import DuckEngine, Engine
 from sqlmine.messages import Error
-from sqlmine.sources import files, frames, parquet, paths, values
+from sqlmine.sources import files, frames, parquet, paths, scans, values
 from sqlmine.sources.dataset import Dataset, find_column
 from sqlmine.sources.request import Request
 from sqlmine.store import Store
@@ -49,6 +50,8 @@ def read(store: Store, source: Any, request: Request) -> Dataset:
     if store.can_read(source):
         return _read_stored(store, source, request)
     store.note_input(source)
+    if scans.is_scan(source):
+        engine.inputs.append(scans.ScannedFiles(source))
     return _read_frame(engine, source, request)
 
 

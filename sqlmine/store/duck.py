@@ -90,7 +90,9 @@ class DuckStore(Store):
         engine = self.engine
         if statement.is_plain_query:
             rows = Relation.of(without_semicolon(statement.sql))
-            engine.columns(rows)
+            names = engine.bind(rows).columns
+            if len(set(map(str.lower, names))) < len(names):
+                rows = rows.select()  # tells columns of one name apart
             return engine.as_the_user_means(rows)
         engine.may_have_begun |= statement.begins
         with engine.users_settings():
@@ -105,7 +107,15 @@ class DuckStore(Store):
     def _commit_of(self, statement: Statement, outcome: str) -> AbstractContextManager[None]:
         if statement.commits:
             return committing("The transaction was committed")
-        return self.engine.transaction(outcome) if statement.writes else nullcontext()
+        is_lasting = statement.writes and not self._is_temporary(statement)
+        return self.engine.transaction(outcome) if is_lasting else nullcontext()
+
+    def _is_temporary(self, statement: Statement) -> bool:
+        """Whether what it changes goes with the connection."""
+        if (table := statement.changed_table) is None:
+            return statement.creates_temporary
+        query = "SELECT lower(table_name) FROM duckdb_tables() WHERE temporary"
+        return (table,) in self.engine.rows(query)
 
     def _resolve(self, name: str) -> Relation:
         """A name as it stands, or else as schema.table."""

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
+from itertools import dropwhile, pairwise
 from typing import Self
 
 import duckdb
@@ -14,6 +14,7 @@ from sqlmine.store.origin import is_query
 
 _ROW_CHANGES = {"insert", "update", "delete", "merge", "truncate"}
 _CHANGES = _ROW_CHANGES | {"create", "alter", "drop", "comment", "copy", "import", "execute"}
+_BEFORE_A_TABLE = _ROW_CHANGES | {"alter", "drop", "into", "from", "table", "if", "exists"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +42,20 @@ class Statement:
         # A WITH clause may hold a change, or lead up to one.
         bracketed = {word for before, word in pairwise(words) if before in ("(", ")")}
         return words[0] in _CHANGES or ("with" in words and not _ROW_CHANGES.isdisjoint(bracketed))
+
+    @property
+    def creates_temporary(self) -> bool:
+        words = [word for word in self._tokens if word not in ("or", "replace", "local")]
+        return words[:2] in (["create", "temp"], ["create", "temporary"])
+
+    @property
+    def changed_table(self) -> str | None:
+        """The existing table that it changes, in lower case, if a bare name plainly says so."""
+        words = [*dropwhile(_BEFORE_A_TABLE.__contains__, self._tokens), ""]
+        if words[:2] == ["temp", "."]:
+            words = words[2:]
+        is_bare = self._tokens[0] in _BEFORE_A_TABLE and words[1:2] != ["."]
+        return words[0].strip('"') if is_bare else None
 
     @property
     def begins(self) -> bool:

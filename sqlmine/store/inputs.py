@@ -117,7 +117,7 @@ class Input:
         # Rows that are not yet computed will be read from today's working folder.
         for folder in {self.folder, Path.cwd(), *self.catalog.folders()}:
             for pattern in reads.patterns:
-                yield from _matches(pattern, folder)
+                yield from matching_files(pattern, folder)
         _require_certain(reads, "file")
 
     def reads_table(self, table: Found) -> bool:
@@ -211,7 +211,7 @@ class _Tracer:
         return texts or []
 
 
-def _matches(pattern: str, folder: Path) -> Iterator[Path]:
+def matching_files(pattern: str, folder: Path) -> Iterator[Path]:
     """The files that a path or a glob names."""
     local = os.path.expanduser(re.sub(r"^file:(//(localhost)?)?", "", pattern))  # noqa: PTH111
     matches = glob.iglob(local, root_dir=folder, recursive=True, include_hidden=True)  # noqa: PTH207

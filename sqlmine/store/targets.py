@@ -14,6 +14,7 @@ from sqlmine.options import Spec, parsed
 from sqlmine.store.base import Store
 from sqlmine.store.duck import DuckStore
 
+_MOST_THREADS = 1024
 # As libpq, ODBC and JDBC write them: "user=ann password=x", "Server=db;Uid=ann", "ann:x@db/shop".
 _CONNECTION_STRING = re.compile(
     r"(^|[\s;?&])(host|hostaddr|port|user|user id|uid|username|password|pwd|token|dbname|database"
@@ -39,6 +40,8 @@ def open_store(
 ) -> Store:
     if threads is not None:
         threads = parsed(threads, Spec(int, "", least=1), "--threads")
+        if threads > _MOST_THREADS:
+            raise Error(f"--threads must be at most {_MOST_THREADS}, not {threads}.")
     if memory_limit is not None and not re.fullmatch(
         r"\d+(\.\d+)? ?[KMGT]i?B?", str(memory_limit), re.IGNORECASE
     ):

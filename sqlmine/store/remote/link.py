@@ -12,12 +12,16 @@ from sqlmine.store.remote import urls
 from sqlmine.store.remote.change import Change
 from sqlmine.store.remote.sessions import Access, Session, session_type
 
+_SQLITE_STEPS_BETWEEN_SIGNALS = 100_000
+
 
 class Link:
     def __init__(self, target: object) -> None:
         self._is_ours = isinstance(target, str | sa.URL)
         if isinstance(target, str | sa.URL):
             target = urls.engine_for(target)
+            if target.dialect.name == "sqlite":
+                sa.event.listen(target, "connect", _let_signals_in)
         if not isinstance(target, sa.Engine):
             raise Error(f"Give a SQLAlchemy URL or Engine, not a {type(target).__name__}.")
         self._engine = target
@@ -73,6 +77,8 @@ class Link:
         try:
             yield
         except (sa.exc.SQLAlchemyError, driver.Error) as error:
+            if self.session_type.is_interruption(_drivers_own(error)):
+                raise KeyboardInterrupt from None
             if self.session_type.is_lock_timeout(_drivers_own(error)):
                 urls.fail(str(self.session_type.busy()))
             lead = "The database reports"
@@ -88,6 +94,11 @@ class Link:
         lines = urls.without_secrets(message, self._engine.url).splitlines()
         cause = " ".join(line for line in lines[:2] if not line.startswith(("LINE ", "[SQL")))
         return " ".join(cause.split())
+
+
+def _let_signals_in(driver: Any, _record: object) -> None:
+    """Python handles a signal only while Python code runs. If that raises, SQLite gives up."""
+    driver.set_progress_handler(lambda: None, _SQLITE_STEPS_BETWEEN_SIGNALS)
 
 
 def _drivers_own(error: BaseException) -> BaseException:

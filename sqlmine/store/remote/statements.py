@@ -10,6 +10,7 @@ from sqlmine.engine import DuckEngine, Table
 from sqlmine.messages import Error, quoted
 from sqlmine.store.base import ColumnChoice, is_query
 from sqlmine.store.remote import copying, reading
+from sqlmine.store.remote.commits import Commits
 from sqlmine.store.remote.sessions import Session, spelling
 
 Source = sa.FromClause | sa.TextClause
@@ -69,10 +70,13 @@ def run(engine: DuckEngine, session: Session, sql: str) -> Table | None:
     """Run statements, and keep the rows of the last, if it gives any."""
     engine.show_sql(sql)
     *earlier, last = session.split(sql)
+    commits = Commits(session)
     for statement in earlier:
-        session.execute(statement).close()
+        with commits.noted(statement):
+            session.execute(statement).close()
     session.before_fetching()
-    with session.execute(last, streams=is_one_select(engine, last)) as result:
+    streams = is_one_select(engine, last)
+    with commits.noted(last, is_last=True), session.execute(last, streams=streams) as result:
         if not result.returns_rows:
             return None
         described = _described(session, result)

@@ -87,6 +87,21 @@ class Session:
         return False
 
     @staticmethod
+    def is_syntax_error(error: BaseException) -> bool:
+        """Asked only where `commits_ddl`."""
+        return False
+
+    @staticmethod
+    def is_interruption(error: BaseException) -> bool:
+        """Whether this is how the driver reports Ctrl-C."""
+        return False
+
+    @property
+    def is_autocommitting(self) -> bool:
+        """Whether the last statement ran outside a transaction, after the user's own COMMIT."""
+        return False
+
+    @staticmethod
     def message_of(error: BaseException) -> str:
         return str(error)
 

@@ -15,7 +15,7 @@ from sqlmine.store.remote.sessions.base import SPARE_PREFIX, Access, Session, sp
 
 _LONGEST_NAME = 64
 _SECONDS_A_DAY = 86_400
-_LOCK_WAIT_TIMEOUT = 1205
+_LOCK_WAIT_TIMEOUT, _PARSE_ERROR = 1205, 1064
 # The protocol's numbers for types.
 _FLOAT, _DECIMAL = 4, 246
 # Refuse, where the server would cut a value short, number a row 0 anew, or use another engine.
@@ -51,6 +51,10 @@ class MariaDB(Session):
     @staticmethod
     def is_lock_timeout(error: BaseException) -> bool:
         return error.args[:1] == (_LOCK_WAIT_TIMEOUT,)
+
+    @staticmethod
+    def is_syntax_error(error: BaseException) -> bool:
+        return error.args[:1] == (_PARSE_ERROR,)
 
     @staticmethod
     def message_of(error: BaseException) -> str:

@@ -83,6 +83,14 @@ class Postgres(Session):
             return f"it shares rows with {listed(relatives)}. Choose another name"
         return super().reason_to_keep(table)
 
+    def split(self, script: str) -> list[str]:
+        """The driver takes a whole script, but then would not tell which COMMIT it reached."""
+        if "commit" not in script.lower():
+            return [script]
+        from sqlmine.store.remote import scripts
+
+        return scripts.split(script, self.dialect)
+
     @contextmanager
     def _configured(self, access: Access) -> Iterator[None]:
         # Values travel as text, which must have one form and all its digits.

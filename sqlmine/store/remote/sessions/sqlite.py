@@ -3,16 +3,17 @@
 import re
 import sqlite3
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 import sqlalchemy as sa
 
+from sqlmine.signals import committing
 from sqlmine.store.remote.columns import SqliteTypes
 from sqlmine.store.remote.sessions.base import Access, Session
 
-# SQLite's own wait is deaf to Ctrl-C, so a writer waits in short spells.
+# SQLite's own wait is deaf to Ctrl-C, so we wait in short spells.
 _SPELL_MILLISECONDS = 200
 _ONLY_COMMENTS = re.compile(r"(?>\s|--[^\n]*|/\*.*?\*/)*", re.DOTALL)
 
@@ -27,6 +28,24 @@ class Sqlite(Session):
     @staticmethod
     def is_lock_timeout(error: BaseException) -> bool:
         return str(error) == "database is locked"
+
+    @staticmethod
+    def is_interruption(error: BaseException) -> bool:
+        return str(error) == "interrupted"
+
+    @property
+    def is_autocommitting(self) -> bool:
+        return not self._driver.in_transaction
+
+    def commit(self, outcome: str | None) -> None:
+        """A commit waits for readers. Between its tries, a request to stop is heard."""
+
+        def attempt() -> None:
+            with committing(outcome) if outcome else nullcontext():
+                self._driver.commit()
+
+        self._patiently(attempt)
+        self.connection.commit()
 
     def schemas(self) -> list[str]:
         return ["temp", *super().schemas()]
@@ -55,6 +74,8 @@ class Sqlite(Session):
             if access == "read":
                 if not self._driver.in_transaction:
                     self._driver.execute("BEGIN")
+                # The first read takes the lock, and the transaction keeps it.
+                self._patiently(lambda: self._driver.execute("PRAGMA schema_version").fetchall())
                 with self._pragma("query_only", 1):
                     yield
             else:
@@ -65,11 +86,15 @@ class Sqlite(Session):
         """A transaction that reads first, and only then asks to write, is refused at once."""
         if self._driver.in_transaction:  # begun by a hook on the caller's Engine
             self._driver.execute("COMMIT")
+        self._patiently(lambda: self._driver.execute("BEGIN IMMEDIATE"))
+
+    def _patiently(self, take_lock: Callable[[], object]) -> None:
         deadline = time.monotonic() + self.wait_seconds
         with self._pragma("busy_timeout", _SPELL_MILLISECONDS):
-            while not self._driver.in_transaction:
+            while True:
                 try:
-                    self._driver.execute("BEGIN IMMEDIATE")
+                    take_lock()
+                    return
                 except self.connection.dialect.loaded_dbapi.OperationalError as error:
                     if not self.is_lock_timeout(error) or time.monotonic() > deadline:
                         raise
