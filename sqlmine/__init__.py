@@ -25,6 +25,8 @@ if TYPE_CHECKING:
     from sqlmine.options.classifiers import KNN, NaiveBayes, Parzen
     from sqlmine.result import Result
 
+    __version__: str
+
 __all__ = [
     "KNN",
     "Comparison",
@@ -65,6 +67,8 @@ def __dir__() -> list[str]:
 if not TYPE_CHECKING:  # or a type checker would accept any name
 
     def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return import_module("importlib.metadata").version("sqlmine")
         if name not in _HOMES:
             raise AttributeError(f"module 'sqlmine' has no attribute {name!r}")
         return getattr(import_module(f"sqlmine.{_HOMES[name]}"), name)

@@ -2,10 +2,9 @@
 
 import sys
 from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, Self, Unpack
+from typing import TYPE_CHECKING, Any, Self, TypeAlias, Unpack
 
-from sqlmine import loading, saved_results
+from sqlmine import export, loading, saved_results
 from sqlmine.association import compare, hits, macros, mining, recommend, related, results
 from sqlmine.association.mined import Mined
 from sqlmine.association.ruleset import RuleSet
@@ -46,6 +45,8 @@ if TYPE_CHECKING:
     from sqlmine.classify.model import Model
 
 _SAVING_JOBS = ("rules", "itemsets", "related", "fit")
+# In a return type: another outcome, which the caller foresees and need not check for.
+_Seldom: TypeAlias = Any
 
 
 def connect(
@@ -274,7 +275,7 @@ class Database:
         """Write an HTML page of pictures for a saved result."""
         from sqlmine import report
 
-        report.write(self.store, name, Path(output), options)
+        report.write(self.store, name, export.as_path(output), options)
 
     @job
     def install(self) -> None:
@@ -282,15 +283,17 @@ class Database:
         macros.install(self.store)
 
     @job
-    def sql(self, query: str) -> Result | None:
+    def sql(self, query: str) -> Result | _Seldom:
         """Run SQL. A statement that gives no rows returns None."""
+        if not isinstance(query, str):
+            raise Error(f"Give the SQL as text, not {type(query).__name__}.")
         self.store.note_input(query)
         rows = self.store.run(query)
         return None if rows is None else Result(self.store.engine, rows)
 
     @job
     @takes(ShowOptions)
-    def show(self, name: str, **options: Unpack[keywords.ShowKeywords]) -> Result:
+    def show(self, name: str, **options: Unpack[keywords.ShowKeywords]) -> Mined | _Seldom:
         """A saved result: its rules or itemsets, or a summary of the model."""
         checked, saved = ShowOptions.of(options), self.store.open(name)
         if saved.kind in METHODS:
@@ -299,7 +302,7 @@ class Database:
         return results.reopen(self.store, saved_results.reshaped(self.store, saved, checked))
 
     @job
-    def refresh(self, name: str) -> Result:
+    def refresh(self, name: str) -> Mined | _Seldom:
         """Run a saved result's job again on its source, replace it, and give it as `show` does.
 
         >>> len(db.refresh("shop")) == len(db.show("shop"))

@@ -22,6 +22,12 @@ _NESTED_TYPE = re.compile(r"\]$|^STRUCT|^MAP")
 _HUGE_INTEGER = re.compile(r"""("[^"]*"|'[^']*')|\bU?HUGEINT\b(?! )""")
 
 
+def as_path(path: object) -> Path:
+    if not isinstance(path, str | os.PathLike):
+        raise Error(f"Name the file to write with text or a Path, not {type(path).__name__}.")
+    return Path(path)
+
+
 def check_target(
     path: Path, inputs: Iterable[FileFinder], suffixes: Iterable[str] = SUFFIXES
 ) -> None:
@@ -65,6 +71,7 @@ def write(engine: EmbeddedEngine, rows: Relation, path: Path) -> None:
             nested={name for name, kind in columns.items() if _NESTED_TYPE.search(kind)},
             headers={name: _guarded_name(name) if format == "csv" else name for name in columns},
             casts=casts,
+            quotes_all=format == "csv" and _looks_delimited(engine, rows, columns),
             format=format,
             path=draft,
         )
@@ -78,6 +85,15 @@ def unguarded_name(header: str) -> str:
 
 def _guarded_name(name: str) -> str:
     return f"'{name}" if _LIKE_A_FORMULA.match(name) else name
+
+
+def _looks_delimited(engine: EmbeddedEngine, rows: Relation, columns: Mapping[str, str]) -> bool:
+    """A file of one column has no commas, so a reader would take a bare ; for its delimiter."""
+    (column, kind), *others = columns.items()
+    if others or not kind.startswith(("VARCHAR", "ENUM")):
+        return False
+    condition = f"regexp_matches({engine.name(column)}::VARCHAR, '[;|\\t]')"
+    return bool(engine.rows(rows.select("1", f"WHERE {condition} LIMIT 1").query))
 
 
 def _parquet_casts(

@@ -3,10 +3,9 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
-from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Any
 
-from sqlmine import display, export
+from sqlmine import display, export, handing
 from sqlmine.engine import Engine, Relation, job
 from sqlmine.engine.base import FileFinder
 from sqlmine.engine.duck import translated_errors
@@ -72,14 +71,15 @@ class Result:
     @job
     def rows(self) -> list[dict[str, Any]]:
         """Every row, as a dict."""
-        engine, local = self.engine.local(self.content)
-        names, rows = engine.records(local)
-        return [dict(zip(names, row, strict=True)) for row in rows]
+        return handing.to_dicts(*self.engine.local(self.content))
 
     @property
     @job
     def relation(self) -> "duckdb.DuckDBPyRelation":
-        """The rows as a DuckDB relation, to filter or join. They then stay until `close`."""
+        """The rows as a DuckDB relation, to filter or join. They then stay until `close`.
+
+        It is DuckDB's own object, so it does not take turns with other threads.
+        """
         engine, local = self.engine.local(self.content)
         return engine.lend(local)
 
@@ -87,7 +87,7 @@ class Result:
     def to_pandas(self) -> "pandas.DataFrame":
         """Every row, as a pandas frame."""
         with _needing("pandas"):
-            return cast("pandas.DataFrame", self._bound().df())
+            return handing.to_pandas(*self.engine.local(self.content))
 
     @job
     def to_polars(self) -> "polars.DataFrame":
@@ -95,7 +95,10 @@ class Result:
         with _needing("polars pyarrow"):
             import polars
 
-            return polars.DataFrame(self._arrow())
+            table = self._arrow()
+            if any("month_day_nano_interval" in str(kind) for kind in table.schema.types):
+                return handing.to_polars(*self.engine.local(self.content))
+            return polars.DataFrame(table)
 
     @job
     def to_arrow(self) -> "pyarrow.Table":
@@ -106,8 +109,9 @@ class Result:
     @job
     def write(self, path: str | PathLike[str]) -> None:
         """Write a .csv, .json or .parquet file. An existing file is replaced only on success."""
-        export.check_target(Path(path), self.inputs)
-        export.write(*self.engine.local(self.content), Path(path))
+        target = export.as_path(path)
+        export.check_target(target, self.inputs)
+        export.write(*self.engine.local(self.content), target)
 
     @job
     def preview(self, limit: int | None = None) -> display.Preview:
@@ -122,17 +126,17 @@ class Result:
         return self.preview(limit).text()
 
     def __repr__(self) -> str:
-        return self.text()
+        return (
+            f"<{type(self).__name__} of a closed database>"
+            if self.engine.is_closed
+            else self.text()
+        )
 
-    def _repr_html_(self) -> str:
-        return self.preview().html()
+    def _repr_html_(self) -> str | None:
+        return None if self.engine.is_closed else self.preview().html()
 
     def _arrow(self) -> "pyarrow.Table":
-        return self._bound().to_arrow_table()
-
-    def _bound(self) -> "duckdb.DuckDBPyRelation":
-        engine, local = self.engine.local(self.content)
-        return engine.bind(local)
+        return handing.to_arrow(*self.engine.local(self.content))
 
 
 @contextmanager

@@ -85,6 +85,7 @@ def job_of(saved: Saved) -> tuple[str, list[Any], dict[str, Any]]:
     _refuse_hidden_secrets(saved, options.get("where") or "")
     source = _readable(saved, saved.source)
     if saved.kind in METHODS:
+        options = METHODS[saved.kind].in_effect(options)
         return settings.get("job", "fit"), [saved.kind, source], options
     return settings.get("job", saved.kind), [source], options
 

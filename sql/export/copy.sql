@@ -1,5 +1,6 @@
 {# Write a query's rows to a file.
-   In: rows, columns (name: type), nested, headers (name: its name in the file), casts (name: type), format, path. #}
+   In: rows, columns (name: type), nested, headers (name: its name in the file), casts (name: type),
+   quotes_all, format, path. #}
 {% from "export/_guard.sql" import guarded %}
 
 {# DuckDB writes Infinity and NaN, which JSON lacks. A string is one token, so its words are safe. #}
@@ -30,4 +31,4 @@ COPY (
       AS {{ headers[column] | name }}{{ "," if not loop.last }}
   {% endfor %}
   FROM {{ rows }}
-) TO {{ path | text }} (FORMAT {{ format }}{{ ", ARRAY true" if format == "json" }})
+) TO {{ path | text }} (FORMAT {{ format }}{{ ", ARRAY true" if format == "json" }}{{ ", FORCE_QUOTE *" if quotes_all }})

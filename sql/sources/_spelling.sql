@@ -25,10 +25,15 @@
   "decorated": "[-(−'\\p{Sc} ]*\\d[\\d.,'’\\p{Z}]*[-%)\\p{Sc} ]*",
 } %}
 
+{# Whether a number, such as 1e400, has become zero or infinite. #}
+{% macro is_out_of_range(text, number) -%}
+  abs({{ number }}) IN (0, CAST('inf' AS DOUBLE)) AND length({{ text }}) > 4 AND {{ matches(text, "[^eE]*[1-9].*") }}
+{%- endmacro %}
+
 {# trim is slow, so ASCII with no space at either end goes round it. #}
 {% macro trimmed(value) -%}
   CASE WHEN contains({{ value }}, chr(9)) OR contains({{ value }}, chr(10))
-       THEN {{ stripped("replace(" ~ value ~ ", chr(13) || chr(10), chr(10))") }}
+       THEN {{ stripped(value) }}
        WHEN {{ value }} >= '!' AND NOT suffix({{ value }}, ' ') AND strlen({{ value }}) = length({{ value }})
        THEN {{ value }}
        ELSE trim({{ value }}) END

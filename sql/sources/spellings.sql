@@ -1,6 +1,6 @@
 {# How the values of text columns are spelt. In: source, columns.
    Out: the column's index, spelling, rows, distinct values, whether any has a clock time, an example. #}
-{% from "sources/_spelling.sql" import missing, spellings %}
+{% from "sources/_spelling.sql" import is_out_of_range, missing, spellings %}
 WITH distinct_values AS (
   {% if columns | length > 30 %}
   {# Planning an aggregate for each of so many columns would cost more than it saves. #}
@@ -20,6 +20,7 @@ FROM (
   SELECT *, CASE
     WHEN coalesce(value, '') = '' THEN 'blank'
     WHEN lower(value) IN {{ missing }} THEN 'missing'
+    WHEN {{ is_out_of_range("value", "TRY_CAST(replace(value, ',', '.') AS DOUBLE)") }} THEN 'out_of_range'
     {% for spelling, pattern in spellings.items() %}
     WHEN {{ matches("value", pattern) }} THEN '{{ spelling }}'
     {% endfor %}

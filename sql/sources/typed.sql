@@ -1,10 +1,13 @@
 {# Text columns as the values that they spell. In: source, readings (column: Reading), verbatim,
    may_be_guarded, flag. Out: those columns, and under `flag` whether the row has a value that does not fit. #}
 {% from "export/_guard.sql" import unguarded %}
-{% from "sources/_spelling.sql" import converted, missing, spellings, trimmed %}
+{% from "sources/_spelling.sql" import converted, is_out_of_range, missing, spellings, trimmed %}
 
 {% macro misfit(value, raw, reading, is_verbatim) -%}
   CASE
+  {% if reading.type == "DOUBLE" %}
+    WHEN {{ is_out_of_range(raw, value) }} THEN true
+  {% endif %}
   {% if reading.type == "BIGINT" %}
     WHEN {{ value }}::VARCHAR = {{ raw }} OR {{ value }}::VARCHAR = {{ trimmed(raw) }} THEN false
   {% elif reading.type == "DATE" %}

@@ -67,7 +67,8 @@ def reopen(store: Store, saved: Saved) -> Model:
 def restore(store: Store, saved: Saved) -> Classifier:
     if saved.kind not in METHODS:
         raise Error(f"{quoted(saved.name)} holds {saved.kind}, not a model. Make one with `fit`.")
-    method = METHODS[saved.kind].of(saved.settings["options"])
+    kind = METHODS[saved.kind]
+    method = kind.of(kind.in_effect(saved.settings["options"]))
     schema = Schema(**saved.settings["schema"])
     # Copies, so that the model stays whole if the name is saved over or dropped.
     parts = {part: store.engine.store(store.part(saved, part), part) for part in saved.parts}

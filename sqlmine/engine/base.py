@@ -48,6 +48,7 @@ class Engine(ABC):
         """What the running job has read. Its results refuse to be written over these files."""
         self.suspects: list[Callable[[], None]] = []
         """If a statement of the job fails, each of these may raise an error that says why."""
+        self.is_closed = False
         self._templates = environment(self.dialect)
         self._turn = RLock()
         self._is_in_job = False
@@ -134,6 +135,7 @@ class Engine(ABC):
 
     def close(self) -> None:
         with self._turn:
+            self.is_closed = True
             self.scratch.release_all()
 
     def as_the_user_means(self, rows: Relation) -> Relation:
@@ -214,8 +216,8 @@ class EmbeddedEngine(Engine):
         """As `bind`, for the user to read at any time until `close`."""
 
     @abstractmethod
-    def records(self, rows: Relation) -> tuple[list[str], list[tuple[Any, ...]]]:
-        """The column names and the rows."""
+    def records(self, rows: Relation) -> tuple[dict[str, str], list[tuple[Any, ...]]]:
+        """The columns' names and types, and the rows."""
 
     @property
     def embedded(self) -> "EmbeddedEngine":

@@ -179,9 +179,9 @@ class DuckEngine(EmbeddedEngine):
             self.connection.register(view.sql, data)
         return view
 
-    def records(self, rows: Relation) -> tuple[list[str], list[tuple[Any, ...]]]:
+    def records(self, rows: Relation) -> tuple[dict[str, str], list[tuple[Any, ...]]]:
         fetched = self.rows(rows.query)
-        return [column[0] for column in self.connection.description], fetched
+        return {name: str(kind) for name, kind, *_ in self.connection.description}, fetched
 
     def arrays(self, rows: Relation) -> Mapping[str, Any]:
         self.show_sql(rows.query)

@@ -11,6 +11,8 @@ from sqlmine.messages import Error
 
 _LOCKED = "Could not set lock"
 _ROW_TOO_LONG = "Parallel CSV Reader"
+# The call was given nothing but text, so no argument was of a wrong type.
+_REFUSED_TEXT = re.compile(r"Invoked with types: (_duckdb\.\w+, )?str(, str)*$")
 _ADVICE = {
     _LOCKED: "The database is in use by another program. Close it there first.",
     "different configuration": "This program has the file open already. Pass that connection.",
@@ -35,7 +37,7 @@ def translated_errors() -> Iterator[None]:
         raise _translated(error) from error
     except TypeError as error:
         # DuckDB's bindings take no text that lacks a UTF-8 form, as bytes in another encoding give.
-        if "Invoked with types" in str(error):
+        if _REFUSED_TEXT.search(str(error)):
             raise Error("A name or a query holds bytes that are not UTF-8 text.") from error
         raise
     except RuntimeError as error:

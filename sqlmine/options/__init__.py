@@ -109,6 +109,11 @@ class Options:
         """Every option, defaults included, as JSON can hold it and `of` can read it back."""
         return {name: _recordable(getattr(self, name)) for name in self.specs()}
 
+    @classmethod
+    def in_effect(cls, recorded: Mapping[str, Any]) -> dict[str, Any]:
+        """Recorded options, less the defaults that played no part and may since have changed."""
+        return dict(recorded)
+
     def refuse(self, names: Iterable[str], reason: str) -> None:
         given = self.given()
         for name in names:

@@ -1,16 +1,23 @@
 """The settings of classifiers, and the options for fitting, tuning and using them."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import islice
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal, get_args
 
 from sqlmine.kernels import COMPACT_KERNELS
 from sqlmine.messages import Error, quoted
 from sqlmine.options import Options, Spec, Topic, option, options, parsed
 from sqlmine.options.reading import FeatureOptions, ReadOptions
+from sqlmine.options.signatures import lists_settings
 
-_WEIGHTS = ("uniform", "inverse", "inverse-square", "rank")
+Metric = Literal["euclidean", "manhattan", "chebyshev", "cosine"]
+Scale = Literal["standard", "minmax", "none"]
+Weights = Literal["uniform", "inverse", "inverse-square", "rank"]
+Density = Literal["gaussian", "kernel"]
+
+_WEIGHTS = get_args(Weights)
 _KERNELS = (*COMPACT_KERNELS, "gaussian")
 
 
@@ -25,20 +32,21 @@ def _prior() -> Any:
 
 @dataclass(frozen=True, kw_only=True)
 class Distances(Options):
-    metric: str = option(
+    metric: Metric = option(
         str,
         "How distance is measured.",
         default="euclidean",
-        choices=("euclidean", "manhattan", "chebyshev", "cosine"),
+        choices=get_args(Metric),
     )
-    scale: str = option(
+    scale: Scale = option(
         str,
         "How numbers are made comparable.",
         default="standard",
-        choices=("standard", "minmax", "none"),
+        choices=get_args(Scale),
     )
 
 
+@lists_settings
 @dataclass(frozen=True)
 class KNN(Distances):
     """The k nearest rows vote."""
@@ -48,7 +56,9 @@ class KNN(Distances):
     k: int | None = option(
         int, "Neighbours that vote; by default chosen by leave-one-out.", least=1
     )
-    weights: str = option(str, "How much each vote counts.", default="uniform", choices=_WEIGHTS)
+    weights: Weights = option(
+        str, "How much each vote counts.", default="uniform", choices=_WEIGHTS
+    )
     decay: float = _decay()
 
     def check(self) -> None:
@@ -57,7 +67,13 @@ class KNN(Distances):
         if self.weights != "rank":
             self.refuse(["decay"], "needs --weights rank")
 
+    @classmethod
+    def in_effect(cls, recorded: Mapping[str, Any]) -> dict[str, Any]:
+        is_ranked = recorded.get("weights") == "rank"
+        return {name: value for name, value in recorded.items() if name != "decay" or is_ranked}
 
+
+@lists_settings
 @dataclass(frozen=True)
 class Parzen(Distances):
     """Rows vote through a window: of width h, or reaching to neighbour k + 1."""
@@ -67,7 +83,7 @@ class Parzen(Distances):
     h: float | None = option(float, "The window's width; by default chosen by leave-one-out.")
     k: int | None = option(int, "Let the window reach to neighbour k+1 instead.", least=1)
     kernel: str = option(str, "The window's shape.", default="gaussian", choices=_KERNELS)
-    prior: str = _prior()
+    prior: Literal["empirical", "uniform"] = _prior()
 
     def check(self) -> None:
         if self.h is not None:
@@ -76,6 +92,7 @@ class Parzen(Distances):
                 raise Error(f"--h must be above 0, not {self.h:g}.")
 
 
+@lists_settings
 @dataclass(frozen=True)
 class NaiveBayes(Options):
     """Each feature gives its evidence independently of the others."""
@@ -86,10 +103,10 @@ class NaiveBayes(Options):
     text: tuple[str, ...] = option(
         str, "Read this column as a bag of words.", repeats=True, metavar="COL"
     )
-    density: str = option(
-        str, "How numbers are modelled.", default="gaussian", choices=("gaussian", "kernel")
+    density: Density = option(
+        str, "How numbers are modelled.", default="gaussian", choices=get_args(Density)
     )
-    prior: str = _prior()
+    prior: Literal["empirical", "uniform"] = _prior()
 
 
 Method = KNN | Parzen | NaiveBayes
@@ -127,7 +144,9 @@ class Grid(Distances):
 
 @options
 class KnnGrid(Grid):
-    weights: tuple[str, ...] = option(str, "A weighting to try.", repeats=True, choices=_WEIGHTS)
+    weights: tuple[Any, ...] = option(
+        str, "A weighting to try.", repeats=True, choices=_WEIGHTS
+    )
     decay: float = _decay()
 
 
@@ -135,7 +154,7 @@ class KnnGrid(Grid):
 class ParzenGrid(Grid):
     h: object = option(object, "The widths, as 0.1:2:0.05 or 0.5,1.", metavar="GRID")
     kernel: tuple[str, ...] = option(str, "A kernel to try.", repeats=True, choices=_KERNELS)
-    prior: str = _prior()
+    prior: Literal["empirical", "uniform"] = _prior()
 
     def check(self) -> None:
         if self.h is not None:

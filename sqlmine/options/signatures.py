@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from sqlmine.options import Options, Spec
 
 _Method = TypeVar("_Method", bound=Callable[..., Any])
+_Kind = TypeVar("_Kind", bound=type[Options])
 
 
 def takes(*kinds: type[Options]) -> Callable[[_Method], _Method]:
@@ -25,6 +26,17 @@ def takes(*kinds: type[Options]) -> Callable[[_Method], _Method]:
         return method
 
     return describe
+
+
+def lists_settings(kind: _Kind) -> _Kind:
+    """For a class of options that users make themselves."""
+    lines = [
+        f"    {name}: {spec.description}"
+        + (f" One of {', '.join(spec.choices)}." if spec.choices else "")
+        for name, spec in kind.specs().items()
+    ]
+    kind.__doc__ = "\n".join([kind.__doc__ or "", "", "Args:", *lines])
+    return kind
 
 
 def type_of(spec: Spec) -> str:

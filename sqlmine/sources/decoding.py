@@ -74,4 +74,5 @@ def _is_compressed(source: Path) -> bool:
 def _decoded(source: Path, encoding: str | None) -> io.TextIOWrapper:
     opener: Any = gzip.open if _is_compressed(source) else open
     file: Any = sys.stdin.buffer if source == STANDARD_INPUT else opener(source, "rb")
-    return io.TextIOWrapper(file, encoding or _BYTE_ORDER_MARKS.get(file.peek(2)[:2], "utf-8"))
+    encoding = encoding or _BYTE_ORDER_MARKS.get(file.peek(2)[:2], "utf-8")
+    return io.TextIOWrapper(file, encoding, newline="")

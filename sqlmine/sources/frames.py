@@ -1,6 +1,7 @@
 """Python objects as sources: data frames, DuckDB relations, results and lists of baskets."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from numbers import Integral
 from types import SimpleNamespace
 from typing import Any
@@ -8,6 +9,7 @@ from typing import Any
 import duckdb
 
 from sqlmine.engine import Engine, Relation
+from sqlmine.handing import arrow_may_change
 from sqlmine.messages import Error
 from sqlmine.result import Result
 from sqlmine.sources import names
@@ -25,6 +27,8 @@ def own_rows(engine: Engine, source: Any) -> Relation | None:
 
 def read(engine: Engine, source: Any, request: Request) -> Dataset:
     frame = _as_frame(source)
+    if _is_pandas(frame):
+        frame = _with_index(frame, request)
     written = _written_names(frame)
     has_twins = len({name.lower() for name in written}) < len(written)
     columns = names.told_apart(written, request) if has_twins else written
@@ -61,6 +65,18 @@ def _is_pandas(frame: object) -> bool:
     return hasattr(type(frame), "isetitem")
 
 
+def _with_index(frame: Any, request: Request) -> Any:
+    """A named index is a column, if the rows become a table or the job asks for it by name."""
+    by_name = replace(request, takes_others=False)
+    levels = [
+        name
+        for name in frame.index.names
+        if name is not None and name not in frame.columns
+        if request.is_kept or by_name.may_use(str(name))
+    ]
+    return frame.reset_index(levels) if levels else frame
+
+
 def _written_names(frame: Any) -> list[str]:
     """The names of the columns, before DuckDB changes any."""
     if isinstance(frame, dict):
@@ -84,7 +100,7 @@ def _with_objects_typed(
     copy: Any = dict(frame) if is_dict else frame.copy(deep=False)
     casts = {}
     for place, ((key, values), name) in enumerate(zip(frame.items(), columns, strict=True)):
-        if not objects.holds_objects(values):
+        if not objects.needs_spelling(values):
             continue
         column = objects.spelt(engine, name, values, is_used=request.may_use(name))
         if column is None:
@@ -104,8 +120,14 @@ def _registered(engine: Engine, frame: Any) -> Relation:
         if not isinstance(frame, duckdb.DuckDBPyRelation):
             raise
     # A relation of another connection has to be copied.
+    types = map(str, frame.types)
+    casts = {i: f"::{kind}" for i, kind in enumerate(types) if arrow_may_change(kind)}
+    if casts:
+        columns = enumerate(map(engine.name, frame.columns))
+        sent = (f"#{i + 1}{'::VARCHAR' if i in casts else ''} AS {name}" for i, name in columns)
+        frame = frame.project(", ".join(sent))
     stream = engine.register(SimpleNamespace(__arrow_c_stream__=frame.__arrow_c_stream__))
-    return engine.store(stream, "relation")
+    return engine.store(_cast(engine, stream, casts), "relation")
 
 
 def _cast(engine: Engine, rows: Relation, casts: Mapping[int, str]) -> Relation:

@@ -20,7 +20,9 @@ from sqlmine.messages import Error, quoted
 
 _DECIMAL_DIGITS = 38
 _WHOLE_BITS = {"BIGINT": 63, "HUGEINT": 127}
-_MISSING_CLASSES = ("NoneType", "NAType", "NaTType")
+_MISSING_CLASSES = ("NoneType", "NAType", "NaTType", "MaskedConstant")
+_PANDAS_ONLY = ("PeriodDtype", "IntervalDtype", "SparseDtype")
+_NANOSECONDS_A_MICROSECOND = 1000
 
 _LISTS = (list, tuple, set, frozenset, np.ndarray)
 _Floats = float | np.floating
@@ -55,27 +57,48 @@ class _MixedShapesError(Exception):
     """Some values are lists or dicts, and others are not."""
 
 
-def holds_objects(column: Any) -> bool:
-    """Whether an array or a pandas series, which may be of categories, has Python objects."""
+class _TooFineError(Exception):
+    """A duration has nanoseconds, which an INTERVAL lacks."""
+
+
+def needs_spelling(column: Any) -> bool:
+    """Whether DuckDB would guess at, round or refuse an array or a pandas series."""
     dtype = getattr(column, "dtype", None)
     if hasattr(dtype, "categories"):
         dtype = column.cat.categories.dtype
-    return isinstance(dtype, np.dtype) and dtype.kind == "O" and column.ndim == 1
+    if type(dtype).__name__ in _PANDAS_ONLY:
+        return True
+    if not isinstance(dtype, np.dtype) or column.ndim != 1:
+        return False
+    if dtype == "timedelta64[ns]":
+        spans = np.asarray(column)
+        return bool((spans[~np.isnat(spans)].view(np.int64) % _NANOSECONDS_A_MICROSECOND).any())
+    return dtype.kind in "Oc"
 
 
 def spelt(engine: Engine, name: str, column: Any, *, is_used: bool) -> Column | None:
     """The column in a form that keeps every value; None if it already has one."""
     if not is_used:
         return Column(np.full(len(column), None))
-    values = column.tolist()
+    if is_sparse := type(column.dtype).__name__ == "SparseDtype":
+        column = np.asarray(column)
+        if not needs_spelling(column):
+            return Column(column)
+    # NumPy's tolist would turn durations into whole numbers.
+    values = list(column) if column.dtype.kind == "m" else column.tolist()
     classes = set(map(type, values))
     if classes <= {str, type(None)} or _are_alike_arrays(values, classes):
-        return None
+        return Column(column) if is_sparse else None
     try:
         kind = _type_of(engine, values)
     except _MixedShapesError:
         raise Error(
             f"Column {quoted(name)} mixes lists or dicts with other values. Make them all alike."
+        ) from None
+    except _TooFineError:
+        raise Error(
+            f"Column {quoted(name)} has durations with nanoseconds, which SQL cannot keep. "
+            "Round them to microseconds, or make them numbers."
         ) from None
     if kind == "BIGINT" and classes == {int}:
         return Column(np.array(values, np.int64))
@@ -119,11 +142,19 @@ def _type_of(engine: Engine, values: Collection[Any]) -> str:
         raise _MixedShapesError
     if not kinds:
         return "VARCHAR"
+    if kinds == {"INTERVAL"} and any(map(_has_nanoseconds, values)):
+        raise _TooFineError
     if kinds <= {"whole", "DOUBLE", "DECIMAL"}:
         return _number_type(values, kinds)
     if kinds in ({"TIMESTAMP"}, {"TIMESTAMP", "DATE"}, {"TIME"}):
         return _clock_type(values, "TIME" if "TIME" in kinds else "TIMESTAMP")
     return kinds.pop() if len(kinds) == 1 else "VARCHAR"
+
+
+def _has_nanoseconds(span: Any) -> bool:
+    if isinstance(span, np.timedelta64):
+        return bool(span != span.astype("timedelta64[us]"))
+    return bool(getattr(span, "nanoseconds", 0))
 
 
 def _dict_type(engine: Engine, dicts: Sequence[dict[Any, Any]]) -> str:

@@ -20,7 +20,7 @@ LONGEST_ROW = 16_000_000
 _BASKET_SUFFIXES = (".dat", ".basket")
 _HEAD_LINES = 200
 _TAIL_BYTES = 65_536
-_EXCEL_DELIMITER_HINT = re.compile(r"sep=.\n")
+_EXCEL_DELIMITER_HINT = re.compile(r"sep=.[\r\n]+")
 
 
 class Sheet(ABC):
@@ -90,7 +90,7 @@ class TextSheet(Sheet):
         lines: Iterable[str] = self._lines()
         if self.delimiter == " ":
             lines = (line.strip() for line in lines)
-        padded_quote = re.compile(f'(?<!")" +(?={re.escape(self.delimiter)}|$)')
+        padded_quote = re.compile(f'(?<!")" +(?={re.escape(self.delimiter)}|\r?$)')
         lines = (padded_quote.sub('"', line) if '" ' in line else line for line in lines)
         reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
         line = first = 1 + (self.options.skip or 0)
@@ -107,7 +107,10 @@ class TextSheet(Sheet):
 
     def _lines(self) -> Iterator[str]:
         encoding = self.options.encoding
-        with reading(self.source, encoding), self._utf8.open(encoding="utf-8-sig") as file:
+        with (
+            reading(self.source, encoding),
+            self._utf8.open(encoding="utf-8-sig", newline="") as file,
+        ):
             for number, line in enumerate(islice(file, self.options.skip, None)):
                 if "\0" in line:
                     raise Error(f"{self} is not UTF-8 text. If it is text, try --encoding utf-16.")

@@ -236,7 +236,9 @@ def _written(sheet: Sheet, rows: Iterable[list[str]], folder: Path) -> Path:
     path = draft_in(folder)
     try:
         with path.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file, lineterminator="\n").writerows(rows)
+            # DuckDB takes the first line end for the file's own, even one inside quotes.
+            file.write("\r\n")
+            csv.writer(file, lineterminator="\r\n").writerows(rows)
     except OSError as error:
         raise Error(f"Cannot write a working copy of {sheet}: {error.strerror}.") from error
     return path

@@ -11,7 +11,7 @@ _EMPTY = {"blank", "missing"}
 _DIGITS_ONLY = {"whole", "signed", "code"}
 _FRACTION_OR_THOUSANDS = {"point_or_thousands", "comma_or_thousands"}
 _PROOFS_OF_MARK = {".": {"point", "grouped"}, ",": {"comma"}}
-_NUMERIC = {"point", "grouped", "comma", "number_cell", "decorated"}
+_NUMERIC = {"point", "grouped", "comma", "number_cell", "decorated", "out_of_range"}
 _NUMERIC |= _DIGITS_ONLY | _FRACTION_OR_THOUSANDS
 _DATES = {"year_first", "day_first", "month_first", "day_or_month_first"}
 
@@ -94,6 +94,8 @@ def _reading(profile: Profile, decimal: str | None, others_use_commas: bool) -> 
     if strays := (spellings - _NUMERIC) or (spellings & {"decorated"}):
         advice = "among numbers. Correct it, or if the values are names, add --category for it."
         return _doubtful(profile, strays, advice)
+    if "out_of_range" in spellings:
+        return _doubtful(profile, {"out_of_range"}, "which is beyond the range of a number.")
     if "code" in spellings and spellings <= _DIGITS_ONLY:
         return TEXT
     if spellings <= {"whole"}:

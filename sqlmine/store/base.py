@@ -58,6 +58,8 @@ class Store(ABC):
         return next((saved for saved in self.entries() if folded(saved.name) == folded(name)), None)
 
     def open(self, name: str) -> Saved:
+        if not isinstance(name, str):
+            raise Error(f"Name a saved result with text, not {type(name).__name__}.")
         if saved := self.find(name):
             return saved
         names = [saved.name for saved in self.entries()]

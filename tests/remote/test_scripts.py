@@ -76,3 +76,12 @@ def test_ctrl_c_stops_a_wait_for_sqlite(tmp_path, lock, sql):
             db.sql(sql)
         other.rollback()
         assert db.sql("SELECT * FROM t").rows() == [{"a": 1}]
+
+
+@pytest.mark.parametrize(
+    ("value", "text"),
+    [("'12:00:00+02'::TIMETZ", "12:00:00+02"), (f"{2**127 - 1}::HUGEINT", str(2**127 - 1))],
+)
+def test_a_rare_value_arrives_whole(db, remote, run, value, text):
+    remote.load(db.sql(f"SELECT {value} AS v"), table="t")
+    assert str(run("SELECT v FROM t")[0][0]) == text

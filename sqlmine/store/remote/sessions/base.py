@@ -70,7 +70,10 @@ class Session:
     def commit(self, outcome: str | None) -> None:
         """`outcome` says what will have happened, unless that is not worth telling."""
         with committing(outcome) if outcome else nullcontext():
-            self.connection.commit()
+            self._commit()
+
+    def _commit(self) -> None:
+        self.connection.commit()
 
     def wait_for(self, lock: str) -> None:
         """Be the only writer with this lock until the session ends, where there are locks."""

@@ -4,12 +4,12 @@ import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
 
-from sqlmine.signals import committing
 from sqlmine.store.remote.columns import SqliteTypes
 from sqlmine.store.remote.sessions.base import Access, Session
 
@@ -39,13 +39,11 @@ class Sqlite(Session):
 
     def commit(self, outcome: str | None) -> None:
         """A commit waits for readers. Between its tries, a request to stop is heard."""
+        self._patiently(partial(super().commit, outcome))
 
-        def attempt() -> None:
-            with committing(outcome) if outcome else nullcontext():
-                self._driver.commit()
-
-        self._patiently(attempt)
-        self.connection.commit()
+    def _commit(self) -> None:
+        self._driver.commit()  # SQLAlchemy would give the transaction up after one failure
+        super()._commit()
 
     def schemas(self) -> list[str]:
         return ["temp", *super().schemas()]
