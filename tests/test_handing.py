@@ -4,6 +4,8 @@ from datetime import date, timedelta
 from decimal import Decimal
 
 import pandas
+import polars
+import pyarrow
 import pytest
 
 import sqlmine
@@ -86,6 +88,16 @@ def test_nanoseconds_of_a_duration_are_not_dropped(db, dtype):
     frame = pandas.DataFrame({"wait": pandas.Series([pandas.Timedelta(1500)], dtype=dtype)})
     with pytest.raises(sqlmine.Error, match='"wait" has durations'):
         loaded(db, frame)
+
+
+@pytest.mark.parametrize("make", [pyarrow.table, polars.DataFrame])
+def test_nanoseconds_in_arrow_are_not_dropped(db, make):
+    def frame(nanoseconds):
+        return make(pyarrow.table({"wait": pyarrow.array([nanoseconds], pyarrow.duration("ns"))}))
+
+    with pytest.raises(sqlmine.Error, match='"wait" has durations'):
+        loaded(db, frame(1500))
+    assert loaded(db, frame(2000)) == [{"wait": timedelta(microseconds=2)}]
 
 
 @pytest.mark.parametrize("rows_before", [1, 3000])

@@ -144,9 +144,7 @@ class Grid(Distances):
 
 @options
 class KnnGrid(Grid):
-    weights: tuple[Any, ...] = option(
-        str, "A weighting to try.", repeats=True, choices=_WEIGHTS
-    )
+    weights: tuple[Any, ...] = option(str, "A weighting to try.", repeats=True, choices=_WEIGHTS)
     decay: float = _decay()
 
 

@@ -16,6 +16,8 @@ from sqlmine.sources import names
 from sqlmine.sources.dataset import Dataset
 from sqlmine.sources.request import Request
 
+_NANOSECOND_DURATIONS = ("duration[ns]", "Duration(time_unit='ns')")
+
 
 def own_rows(engine: Engine, source: Any) -> Relation | None:
     """The rows of an earlier result, if this engine already has them."""
@@ -35,6 +37,8 @@ def read(engine: Engine, source: Any, request: Request) -> Dataset:
     casts: dict[int, str] = {}
     if isinstance(frame, dict) or _is_pandas(frame):
         frame, casts = _with_objects_typed(engine, frame, columns, request)
+    else:
+        _require_whole_microseconds(frame, columns, request)
     rows = _registered(engine, frame)
     if has_twins:
         rows = names.renamed(engine, rows, written, request)
@@ -111,6 +115,25 @@ def _with_objects_typed(
             copy.isetitem(place, column.values)
         casts[place] = column.cast
     return copy, casts
+
+
+def _require_whole_microseconds(frame: Any, columns: Sequence[str], request: Request) -> None:
+    """Of a Polars frame or an Arrow table."""
+    match _package_of(frame), type(frame).__name__:
+        case "polars", "DataFrame":
+            kinds = frame.dtypes
+        case "pyarrow", "Table" | "RecordBatch":
+            kinds = frame.schema.types
+        case _:
+            return
+    for place, kind in enumerate(kinds):
+        if str(kind) in _NANOSECOND_DURATIONS and request.may_use(columns[place]):
+            import numpy as np
+
+            from sqlmine.sources import objects
+
+            if objects.needs_spelling(np.asarray(frame[_written_names(frame)[place]])):
+                raise objects.too_fine(columns[place])
 
 
 def _registered(engine: Engine, frame: Any) -> Relation:

@@ -96,10 +96,7 @@ def spelt(engine: Engine, name: str, column: Any, *, is_used: bool) -> Column | 
             f"Column {quoted(name)} mixes lists or dicts with other values. Make them all alike."
         ) from None
     except _TooFineError:
-        raise Error(
-            f"Column {quoted(name)} has durations with nanoseconds, which SQL cannot keep. "
-            "Round them to microseconds, or make them numbers."
-        ) from None
+        raise too_fine(name) from None
     if kind == "BIGINT" and classes == {int}:
         return Column(np.array(values, np.int64))
     texts = [_as_text(value) for value in values]
@@ -107,6 +104,13 @@ def spelt(engine: Engine, name: str, column: Any, *, is_used: bool) -> Column | 
         return Column(np.array(texts, object), f"::{kind}")
     documents = [None if text is None else json.dumps(text) for text in texts]
     return Column(np.array(documents, object), f"::JSON::{kind}")
+
+
+def too_fine(name: str) -> Error:
+    return Error(
+        f"Column {quoted(name)} has durations with nanoseconds, which SQL cannot keep. "
+        "Round them to microseconds, or make them numbers."
+    )
 
 
 def _are_alike_arrays(values: Sequence[Any], classes: set[type]) -> bool:
