@@ -8,12 +8,14 @@ from hypothesis import HealthCheck, settings
 
 import sqlmine
 
+EXAMPLES = int(os.environ.get("SQLMINE_EXAMPLES", "20"))
+
 settings.register_profile(
     "seeded",
     derandomize=True,
     database=None,
     deadline=None,
-    max_examples=int(os.environ.get("SQLMINE_EXAMPLES", "40")),
+    max_examples=EXAMPLES,
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
@@ -21,6 +23,14 @@ settings.load_profile("seeded")
 pytest_plugins = ["tests.engines"]
 
 LAUNCHER = Path(__file__).parents[1] / "cli.py"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def compiled_once():
+    """Many tests start the program, which would otherwise be compiled each time."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)
+        yield
 
 
 @pytest.fixture

@@ -3,18 +3,20 @@
 {% from "recommend/_order.sql" import best_first %}
 (rules, have, top := NULL) AS TABLE
 WITH _sqlmine_rules AS NOT MATERIALIZED (
-  SELECT antecedent, consequent, confidence, lift, antecedent_code, consequent_code
+  SELECT antecedent, consequent, confidence, lift, antecedent_code, consequent_code, expected
   FROM (
     FROM query_table(CASE {{ require_whole("top", 1) }} ELSE rules END)
-    {# Supplies the columns of codes, for rules that have none. #}
+    {# Supplies the columns that not all rules have. #}
     UNION ALL BY NAME
-    SELECT NULL::VARCHAR[] AS antecedent_code, NULL::VARCHAR[] AS consequent_code WHERE false
+    SELECT NULL::VARCHAR[] AS antecedent_code, NULL::VARCHAR[] AS consequent_code, NULL AS expected WHERE false
   )
 ),
 _sqlmine_checks AS (
   SELECT CASE
     {{ require_one_table("rules") }}
     WHEN typeof(have) NOT LIKE '%]' THEN error('Give the basket as a list, such as [''milk'', ''eggs''].')
+    WHEN (SELECT count(expected) FROM _sqlmine_rules) > 0
+      THEN error('These rules are substitutes: items that are seldom bought together.')
     ELSE true END AS passed
 ),
 _sqlmine_codes AS (

@@ -16,7 +16,7 @@ WITH offers AS (
   FROM (
     SELECT g.grp, b.label, b.count::DOUBLE / s.total AS support
     FROM {{ rules.bestsellers }} b
-    JOIN {{ rules.groups }} s ON s.grp = b.grp
+    JOIN {{ rules.mined_groups }} s ON s.grp = b.grp
     JOIN {{ held.groups }} g ON {{ same_group("s", "g", rules.by) }}
     {% if rules.by %}
     {# A group that was never mined takes the bestsellers of all groups together. #}
@@ -24,7 +24,7 @@ WITH offers AS (
     SELECT g.grp, b.label, b.count::DOUBLE / (SELECT sum(total) FROM {{ rules.groups }})
     FROM (SELECT label, sum(count) AS count FROM {{ rules.bestsellers }} GROUP BY label) b
     CROSS JOIN (
-      SELECT g.grp FROM {{ held.groups }} g ANTI JOIN {{ rules.groups }} s ON {{ same_group("s", "g", true) }}
+      SELECT g.grp FROM {{ held.groups }} g ANTI JOIN {{ rules.mined_groups }} s ON {{ same_group("s", "g", true) }}
     ) g
     {% endif %}
   )

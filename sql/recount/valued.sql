@@ -1,7 +1,8 @@
 {# What rules are worth. In: rules, whole and antecedent (their counts), takings, has_later. Out: id, value, upside. #}
-WITH wholes AS (SELECT itemset, sum(value) AS value FROM {{ takings }} GROUP BY itemset),
+{# The last digits of a sum depend on the order of its rows, and would change the order of the rules. #}
+WITH wholes AS (SELECT itemset, round(sum(value), 6) AS value FROM {{ takings }} GROUP BY itemset),
 consequents AS (
-  SELECT c.id, sum(t.value) AS value
+  SELECT c.id, round(sum(t.value), 6) AS value
   FROM (SELECT id, {{ explode("consequent") }} AS label FROM {{ rules }}) c
   JOIN {{ whole }} w ON w.id = c.id
   JOIN {{ takings }} t ON t.itemset = w.itemset AND t.label = c.label{{ " AND t.is_later" if has_later }}

@@ -9,6 +9,7 @@ from sqlmine.association.found import Found
 from sqlmine.association.limits import TooLargeError
 from sqlmine.association.search import find
 from sqlmine.association.selection import confident_rules
+from sqlmine.association.thresholds import Thresholds
 from sqlmine.options.mining import MiningOptions, RuleOptions
 
 
@@ -17,6 +18,9 @@ def share(count: int, total: int) -> str:
 
 
 def explain_empty(found: Found, options: MiningOptions) -> str:
+    largest = found.search.baskets.largest_total
+    if largest < (options.min_baskets or 0):
+        return f"Nothing was mined: the largest group has {largest:,} baskets. Lower --min-baskets."
     if isinstance(options, RuleOptions) and (reason := _filter_to_blame(found.search, options)):
         return f"No rules: {reason}."
     noun = "rules" if found.is_rules else "itemsets"
@@ -27,7 +31,7 @@ def explain_empty(found: Found, options: MiningOptions) -> str:
     if best is None:
         return f"No {noun} at any threshold: no basket holds the items that one would need."
     count, total = best
-    if count >= max(found.search.min_counts) and not found.is_rules:
+    if count >= min(found.search.min_counts) and not found.is_rules:
         return "No itemsets: the frequent ones all have longer supersets. Raise --max-length."
     return f"No {noun}: the best support is {share(count, total)}. Try --min-count {count}."
 
@@ -82,7 +86,8 @@ def _most_frequent(found: Found, options: MiningOptions) -> tuple[int, int] | No
         max_length=min(length, options.max_length or length),
         max_results=options.max_results,
     )
-    best = find(engine, baskets, relaxed, [1] * len(baskets.groups))
+    floors = Thresholds(replace(options, min_count=1, min_support=None), {}).floors(baskets)
+    best = find(engine, baskets, relaxed, floors)
     counts = engine.rows(f"SELECT count, grp FROM {best.results}")
     shares = [(count, baskets.groups[group].total) for count, group in counts]
     return max(shares, key=lambda pair: pair[0] / pair[1], default=None)

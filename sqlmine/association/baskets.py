@@ -78,6 +78,8 @@ class Baskets:
         groups = engine.rows(f"SELECT total, lines, pairs, longest FROM {group_table} ORDER BY grp")
         if not groups or not groups[0][0]:
             reason = "meets --where" if options.where else "has a basket"
+            if options.basket_weight and engine.value(f"SELECT count(*) FROM {baskets}"):
+                reason = "has a weight above 0"
             raise Error(f"There is nothing to mine: no row of the source {reason}.")
 
         numbered = catalogue.lines.select("item, basket_1 AS basket")
@@ -98,7 +100,7 @@ class Baskets:
             groups=[Group(*group) for group in groups],
             named=named,
             by=lines.extras.get("segment"),
-            has_names="name" in lines.extras,
+            has_names=options.item_name is not None,
             is_sequence=is_sequence,
         )
 

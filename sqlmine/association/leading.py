@@ -10,6 +10,10 @@ _MOST_ROWS = 2000
 
 def leading(engine: Engine, rows: Relation, columns: list[str], is_rules: bool) -> Selection:
     """The strongest of the rows, whatever their group."""
-    shape = Shape(is_rules, columns, None, "leverage" if is_rules else "count")
+    are_substitutes = is_rules and "expected" in columns[1:]
+    strength = "-leverage" if are_substitutes else "leverage" if is_rules else "count"
+    shape = Shape(is_rules, columns, None, strength)
     chosen = Result(engine, shape.ordered(engine, rows, _MOST_ROWS)).rows()
-    return Selection(chosen, engine.value(f"SELECT count(*) FROM {rows}"), is_rules)
+    return Selection(
+        chosen, engine.value(f"SELECT count(*) FROM {rows}"), is_rules, are_substitutes
+    )

@@ -11,7 +11,7 @@ from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, listed, note, quoted, suggestion
 from sqlmine.options.using import RecommendOptions
 from sqlmine.result import Result
-from sqlmine.sources.dataset import unused_names
+from sqlmine.sources.dataset import unused_name, unused_names
 from sqlmine.store import Store
 
 _COLUMNS = ["item", "item_code", "confidence", "lift", "because"]
@@ -24,6 +24,7 @@ def recommend(store: Store, rules: RuleSet, source: Any, options: RecommendOptio
     if (source is None) == (not options.have):
         raise Error("Give either --have ITEM, or a source of baskets.")
     keys: dict[str, str] = {}
+    by = rules.by and unused_name(rules.by, _COLUMNS)
     if source is None:
         options.refuse(options.reading(), "needs a source of baskets")
         lines = engine.query(
@@ -35,7 +36,7 @@ def recommend(store: Store, rules: RuleSet, source: Any, options: RecommendOptio
         )
     else:
         read = reread(store, rules, source, options.reading(), "by")
-        taken = [*_COLUMNS, rules.by] if rules.by else _COLUMNS
+        taken = [*_COLUMNS, by] if by else _COLUMNS
         names = unused_names(read.source.keys.values(), taken)
         lines, keys = read.lines, dict(zip(read.source.keys, names, strict=True))
 
@@ -51,7 +52,7 @@ def recommend(store: Store, rules: RuleSet, source: Any, options: RecommendOptio
     if not chosen.rows:
         what = listed(options.have) if options.have else "these baskets"
         note(f"No rule of {rules.title} adds to {what}. Lower thresholds would give more rules.")
-    shown = {"keys": keys, "by": rules.by, "codes": _codes(engine, rules)}
+    shown = {"keys": keys, "by": by, "codes": _codes(engine, rules)}
     query = engine.query("recommend/ordered", chosen=chosen, baskets=held.baskets, **shown)
     return Result(engine, query, length=chosen.rows)
 
@@ -75,6 +76,6 @@ def _known(engine: Engine, rules: RuleSet, names: Sequence[str]) -> list[str]:
 
 def _codes(engine: Engine, rules: RuleSet) -> Relation | None:
     """For items that are shown by name. A copy, so that the result outlives the rules."""
-    if not rules.options.get("item_name") or "code" not in engine.columns(rules.vocabulary):
+    if not rules.has_codes:
         return None
     return engine.store(rules.vocabulary.select("DISTINCT label, code"), "codes")

@@ -63,6 +63,7 @@ def reread(
         lines=lines,
         vocabulary=rules.vocabulary,
         ignore_case=rules.options["ignore_case"],
+        has_codes=rules.has_codes,
         ranges=_as_rows(engine, ranges) if ranges else None,
     )
     unknown = _unknown_items(engine, spellings)

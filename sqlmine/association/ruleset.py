@@ -86,6 +86,16 @@ class RuleSet:
         return by
 
     @property
+    def has_codes(self) -> bool:
+        """Whether the items are shown by name, and their codes were kept."""
+        return "antecedent_code" in self.settings["shape"]["columns"]
+
+    @property
+    def mined_groups(self) -> Relation:
+        """Those of `groups` that were not left out as too small."""
+        return self.groups.select("*", f"WHERE total >= {self.options.get('min_baskets') or 0}")
+
+    @property
     def are_sequences(self) -> bool:
         return self.options.get("customer") is not None
 

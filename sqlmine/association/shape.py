@@ -59,7 +59,10 @@ class Shape:
         money = MONEY if options.value else []
         shown = ["antecedent", "consequent", "rank", "count", *expected, *measures(engine, "usual")]
         columns = [*shown, *money, *_codes(options)]
-        return cls(True, columns, None, "rank", ["rank", *expected, *money])._grouped(engine, by)
+        extras, is_sequence = ["rank", *expected, *money], bool(options.customer)
+        return cls(True, columns, None, "rank", extras, is_sequence=is_sequence)._grouped(
+            engine, by
+        )
 
     def _grouped(self, engine: Engine, by: str | None) -> Self:
         """The column of the groups comes first, under a name that no view of ours uses."""

@@ -31,7 +31,10 @@ class Tables:
 
     def views(self) -> dict[str, Relation]:
         """What a saved result shows to SQL."""
-        views = {"itemsets": self._itemsets_view(with_places=False)}
+        views = {}
+        # Of what is bought next, an itemset means nothing without its side of the rule.
+        if not self.shape.is_sequence:
+            views["itemsets"] = self._itemsets_view(with_places=False)
         if self.rules is not None:
             views["rules"] = self._rules_view(measures(self.engine, "formulas"), with_places=False)
         return views

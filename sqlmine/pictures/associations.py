@@ -34,13 +34,18 @@ class Selection:
     rows: list[Row]
     total: int
     is_rules: bool
+    are_substitutes: bool = False
 
     def first(self, n: int) -> "Selection":
         return replace(self, rows=self.rows[:n])
 
     @property
+    def strongest(self) -> str:
+        return "lowest leverage" if self.are_substitutes else "highest leverage"
+
+    @property
     def statement(self) -> str:
-        noun, order = ("rule", "highest leverage") if self.is_rules else ("itemset", "most baskets")
+        noun, order = ("rule", self.strongest) if self.is_rules else ("itemset", "most baskets")
         if len(self.rows) < self.total:
             return f"The {len(self.rows):,} of {counted(self.total, noun)} with the {order}."
         return f"All {self.total:,} {noun}s." if self.total > 1 else f"{counted(self.total, noun)}."

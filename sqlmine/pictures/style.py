@@ -44,7 +44,8 @@ def shown(value: Any, column: str = "") -> str:
             return f"{value:.2%}" if value >= 1e-3 else f"{100 * value:.2g}%"
         if math.isinf(value):
             return "∞"
-        return f"{value:,.2f}" if column in ("lift", "conviction") else f"{value:.4g}"
+        has_two_places = column in ("lift", "conviction", "expected", "value", "upside")
+        return f"{value:,.2f}" if has_two_places else f"{value:.4g}"
     if column in ("count", "rows") and isinstance(value, int):
         return f"{value:,}"
     return "–" if value is None else printable(str(value))

@@ -19,22 +19,39 @@ _MOST_SENTENCES = 5
 def association_page(store: Store, saved: Saved) -> Page:
     engine, result = store.engine, reopen(store, saved)
     chosen = leading(engine, store.view(saved, saved.kind), result.columns, result.is_rules)
-    itemsets = store.view(saved, "itemsets")
-    items = _most_frequent(engine, "items", itemsets.select("*", "WHERE size = 1"))
+    itemsets = store.view(saved, "itemsets") if "itemsets" in saved.views else None
+    items = _most_frequent(engine, "items", itemsets, "size = 1")
     if not chosen.rows:
         sections = [Section(f"No {saved.kind}", "Nothing met these settings. Try lower ones.")]
     elif chosen.is_rules:
-        sections = [_sentences(chosen), *items, _spread(chosen), _links(chosen), _table(chosen)]
+        sections = [
+            _sentences(chosen, _verb(saved)),
+            *items,
+            _spread(chosen),
+            _links(chosen),
+            _table(chosen),
+        ]
     else:
-        larger = _most_frequent(engine, "combinations", itemsets.select("*", "WHERE size > 1"))
+        larger = _most_frequent(engine, "combinations", itemsets, "size > 1")
         sections = [*items, *larger, _table(chosen)]
     facts = {saved.kind: f"{chosen.total:,}", "baskets": f"{saved.settings['baskets']:,}"}
     subject = "Association rules" if chosen.is_rules else "Frequent itemsets"
     return Page(saved.name, subject, facts, saved.given, sections)
 
 
-def _most_frequent(engine: Engine, noun: str, itemsets: Relation) -> list[Section]:
+def _verb(saved: Saved) -> str:
+    """What the baskets with a rule's antecedent do with its consequent."""
+    options = saved.settings["options"]
+    if options.get("within"):
+        return f"are followed within {options['within']} by"
+    return "are followed by a next basket with" if options.get("customer") else "also hold"
+
+
+def _most_frequent(engine: Engine, noun: str, view: Relation | None, size: str) -> list[Section]:
     """One section, or none if there are no such itemsets."""
+    if view is None:
+        return []
+    itemsets = view.select("*", f"WHERE {size}")
     top = leading(engine, itemsets, list(engine.columns(itemsets)), is_rules=False).first(MOST_BARS)
     caption = f"The {len(top.rows)} most frequent of the {top.total:,} stored with this result."
     return [Section(f"Most frequent {noun}", caption, pictures.bars(top))] if top.rows else []
@@ -46,27 +63,28 @@ def _table(chosen: Selection) -> Section:
     return Section(title, caption, rows=chosen.rows, is_wide=True)
 
 
-def _sentences(chosen: Selection) -> Section:
+def _sentences(chosen: Selection, verb: str) -> Section:
     def sentence(row: Row) -> str:
         have, get = (
             " and ".join(f"“{shown([item])}”" for item in row[side])
             for side in ("antecedent", "consequent")
         )
         return (
-            f"Of the baskets with {have}{chosen.group(row)}, {row['confidence']:.0%} also hold "
+            f"Of the baskets with {have}{chosen.group(row)}, {row['confidence']:.0%} {verb} "
             f"{get}: {row['lift']:.2f} times the usual rate, in {counted(row['count'], 'basket')}."
         )
 
     def strength(row: Row) -> tuple[float, float]:
         """A rule and its reverse have one leverage, up to rounding."""
-        return round(row["leverage"], 12), row["confidence"]
+        leverage = -row["leverage"] if chosen.are_substitutes else row["leverage"]
+        return round(leverage, 12), row["confidence"]
 
     best: dict[object, Row] = {}
     for row in sorted(chosen.rows, key=strength, reverse=True):
         items = frozenset(map(str, row["antecedent"] + row["consequent"]))
         best.setdefault((chosen.group(row), items), row)
     caption = (
-        "The rules with the highest leverage, one for each set of items. "
+        f"The rules with the {chosen.strongest}, one for each set of items. "
         "Leverage is the share of baskets beyond what chance would give."
     )
     sentences = [sentence(row) for row in islice(best.values(), _MOST_SENTENCES)]

@@ -1,12 +1,12 @@
 """Random baskets and random combinations of options, against brute force."""
 
-import os
 import random
 
 import pandas as pd
 import pytest
 
 from tests.association.oracle import Oracle, as_itemsets, as_rules
+from tests.conftest import EXAMPLES
 
 ITEMS = "abcdefg"
 TAXONOMY = pd.DataFrame({"item": list("abcde"), "group": list("ppqqr"), "top": list("xxxxy")})
@@ -20,7 +20,7 @@ THRESHOLDS_OF_SIZE = [
     "limits._SWELLING",
     "results._WORTH_NARROWING",
 ]
-SEEDS = range(int(os.environ.get("SQLMINE_EXAMPLES", "40")))
+SEEDS = range(EXAMPLES)
 
 
 def random_baskets(chance):

@@ -215,3 +215,33 @@ def test_the_macro_takes_codes(db):
     )
     for have, offered in [("[7]", ["Jam"]), ("['Tea']", ["Jam"]), ("['Tea', '8']", [])]:
         assert items(db.sql(f"FROM apriori_recommend('coded', {have})")) == offered
+
+
+@pytest.mark.parametrize("taxonomy", [None, "SELECT 10 AS item, 'hot' AS parent"])
+def test_a_code_in_a_source_is_not_taken_for_another_items_name(db, taxonomy):
+    lines = [(1, 1, "10"), (1, 10, "Tea"), (2, 1, "10"), (2, 10, "Tea"), (3, 7, "Jam")]
+    frame = pd.DataFrame(lines, columns=["basket", "item", "name"])
+    rules = db.rules(frame, item_name="name", min_count=1, taxonomy=taxonomy)
+
+    assert {(row["count"], row["count_now"]) for row in rules.compare(frame)} == {(2, 2)}
+    assert [row["item"] for row in rules.recommend(frame, top=1)] == ["Jam", "Jam", "10"]
+
+
+def test_a_group_that_was_left_out_takes_everyones_bestsellers(db, caplog):
+    lines = [("large", n, "tea") for n in range(40)] + [("tiny", 40, "odd")]
+    frame = pd.DataFrame(lines, columns=["item", "basket", "product"])
+    options = {"basket": "basket", "item": "product", "by": "item"}
+
+    offers = db.rules(frame, **options).recommend(have=["new"], top=1).rows()
+
+    assert [(row["item_1"], row["item"]) for row in offers] == [("large", "tea"), ("tiny", "tea")]
+    db.rules(frame, min_baskets=50, **options)
+    assert "Lower --min-baskets" in caplog.text
+
+
+def test_the_macro_refuses_substitutes(db):
+    db.install()
+    db.related([["tea"], ["coffee"]] * 20, negative=True, save="apart")
+
+    with pytest.raises(sqlmine.Error, match="substitutes"):
+        db.sql("FROM apriori_recommend('apart_rules', ['tea'])").rows()

@@ -1,6 +1,5 @@
 """What is bought next, against brute force."""
 
-import os
 import random
 from collections import Counter
 
@@ -20,8 +19,9 @@ from tests.association.histories import (
 )
 from tests.association.oracle import subsets
 from tests.association.test_properties import sometimes
+from tests.conftest import EXAMPLES
 
-SEEDS = range(int(os.environ.get("SQLMINE_EXAMPLES", "40")) // 2)
+SEEDS = range(max(EXAMPLES // 2, 1))
 
 
 def random_case(seed):

@@ -1,7 +1,6 @@
 """Recommending, evaluating, comparing and valuing, on random baskets, against brute force."""
 
 import hashlib
-import os
 import random
 from collections import Counter
 from dataclasses import dataclass, field
@@ -11,7 +10,9 @@ import pandas as pd
 import pytest
 from scipy.stats import fisher_exact
 
-SEEDS = range(int(os.environ.get("SQLMINE_EXAMPLES", "40")) // 5)
+from tests.conftest import EXAMPLES
+
+SEEDS = range(max(EXAMPLES // 5, 1))
 ITEMS = "abcdefg"
 PARENTS = {"a": "p*", "b": "p*", "c": "q*", "d": "q*"}
 TAXONOMY = pd.DataFrame({"item": list(PARENTS), "group": [up[0] for up in PARENTS.values()]})

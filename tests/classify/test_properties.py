@@ -1,6 +1,5 @@
 """Random tables, with ties, duplicates, outliers and offsets, against brute force."""
 
-import os
 import random
 from collections import Counter
 
@@ -18,8 +17,9 @@ from tests.classify.tables import (
     frame,
     left_out,
 )
+from tests.conftest import EXAMPLES
 
-SEEDS = range(int(os.environ.get("SQLMINE_EXAMPLES", "40")))
+SEEDS = range(EXAMPLES)
 WORDS = ["free", "Prize", "lunch", "прив", "today", "win", "42", *(f"rare{n}" for n in range(30))]
 
 BAYES_COLUMNS = COLUMNS | {

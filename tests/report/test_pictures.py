@@ -204,3 +204,19 @@ def test_the_command_writes_a_page(cli, tmp_path):
     done = cli("report", "m", "--output", "m.html", "--feature", SEPALS[0], "--feature", SEPALS[1])
     assert done.stdout == ""
     assert "Decision map" in (tmp_path / "m.html").read_text(encoding="utf-8")
+
+
+def test_a_page_says_what_kind_of_rules_it_shows(db, tmp_path):
+    db.demo()
+    shop = {"basket": "order_id", "item": "product"}
+    later = {"customer": "customer_id", "time": "ordered_at", "item_name": "product"}
+    db.rules("orders", **shop, **later, min_count=50, save="next")
+    apart = db.related("orders", **shop, negative=True, save="apart").rows()
+
+    for name in ("next", "apart"):
+        db.report(name, tmp_path / f"{name}.html")
+
+    assert "followed by a next basket with “coffee”" in (tmp_path / "next.html").read_text()
+    surest = min(apart, key=lambda row: row["leverage"])
+    first = (tmp_path / "apart.html").read_text().split("Of the baskets with")[1]
+    assert f"in {surest['count']} baskets" in first
