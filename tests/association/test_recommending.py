@@ -47,9 +47,9 @@ def test_bestsellers_compete_however_rare(shop):
 @pytest.mark.parametrize(
     ("options", "offered"), [({"consequent": "b"}, "b"), ({"exclude_items": "c"}, "abd")]
 )
-def test_bestsellers_keep_to_the_saved_options(anywhere, options, offered):
-    anywhere.rules(BASKETS, min_count=2, save="shop", **options)
-    assert items(anywhere.recommend("shop", have="e")) == list(offered)
+def test_bestsellers_keep_to_the_saved_options(db, options, offered):
+    db.rules(BASKETS, min_count=2, save="shop", **options)
+    assert items(db.recommend("shop", have="e")) == list(offered)
 
 
 def test_unknown_items_are_skipped_and_every_basket_is_answered(shop, caplog):
@@ -83,24 +83,24 @@ def test_substitutes_are_not_recommended(shop):
         recommend(shop.store, rules, None, RecommendOptions(have=("b",)))
 
 
-def test_excluding_a_group_excludes_its_items(anywhere):
+def test_excluding_a_group_excludes_its_items(db):
     taxonomy = pd.DataFrame({"item": list("abcde"), "aisle": list("pqqqr")})
-    anywhere.rules(BASKETS, min_count=2, taxonomy=taxonomy, save="shop")
-    assert items(anywhere.recommend("shop", have="a", exclude_items="q*")) == ["e"]
+    db.rules(BASKETS, min_count=2, taxonomy=taxonomy, save="shop")
+    assert items(db.recommend("shop", have="a", exclude_items="q*")) == ["e"]
 
 
-def test_names_and_case_carry_over(anywhere):
+def test_names_and_case_carry_over(db):
     lines = [(1, "m1", "Milk "), (1, "T", "Tea"), (2, "M1", "milk?"), (2, "T", "Tea")]
     lines += [(3, "m1", "Milk"), (3, "T2", "Tea")]
     table = pd.DataFrame(lines, columns=["basket", "item", "name"])
-    anywhere.rules(table, ignore_case=True, item_name="name", min_count=2, save="shop")
+    db.rules(table, ignore_case=True, item_name="name", min_count=2, save="shop")
 
     for have in ("M1", "milk"):
-        [row] = anywhere.recommend("shop", have=have, no_bestsellers=True).rows()
+        [row] = db.recommend("shop", have=have, no_bestsellers=True).rows()
         assert (row["item"], row["item_code"]) == ("Tea (T)", "T")
     codes_only = table[["basket", "item"]].replace("T", "t")
-    assert [row["count_now"] for row in anywhere.compare("shop", codes_only)] == [2, 2]
-    assert anywhere.evaluate("shop", codes_only[:4], top=1).hit_rate == 1
+    assert [row["count_now"] for row in db.compare("shop", codes_only)] == [2, 2]
+    assert db.evaluate("shop", codes_only[:4], top=1).hit_rate == 1
 
 
 def test_each_basket_takes_the_rules_of_its_own_group(anywhere):
@@ -132,14 +132,14 @@ def test_rules_are_compared_in_each_group(shop):
     }
 
 
-def test_the_saved_columns_apply_but_not_the_saved_condition(anywhere):
-    anywhere.rules(ORDERS, basket="ticket", item="sku", where="ticket < 3", min_count=1, save="r")
+def test_the_saved_columns_apply_but_not_the_saved_condition(db):
+    db.rules(ORDERS, basket="ticket", item="sku", where="ticket < 3", min_count=1, save="r")
 
-    assert [row["ticket"] for row in anywhere.recommend("r", ORDERS, top=1)] == [3]
-    assert items(anywhere.recommend("r", "SELECT 1 AS ticket, 'a' AS code", item="code")) == ["b"]
-    assert items(anywhere.recommend("r", "SELECT 1 AS basket, 'a' AS item")) == ["b"]
+    assert [row["ticket"] for row in db.recommend("r", ORDERS, top=1)] == [3]
+    assert items(db.recommend("r", "SELECT 1 AS ticket, 'a' AS code", item="code")) == ["b"]
+    assert items(db.recommend("r", "SELECT 1 AS basket, 'a' AS item")) == ["b"]
     with pytest.raises(sqlmine.Error, match='no column "ticket"'):
-        anywhere.recommend("r", "SELECT 1 AS x, 'a' AS y")
+        db.recommend("r", "SELECT 1 AS x, 'a' AS y")
 
 
 def test_a_files_dialect_carries_over_only_to_files_of_its_kind(db, tmp_path):

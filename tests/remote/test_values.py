@@ -191,7 +191,7 @@ def test_an_append_that_would_change_a_value_is_refused(db, run, database):
         except sqlmine.Error as error:
             message = str(error)
         assert re.search(r"""column .*["'`]v["'`]""", message), (kind, value)
-        assert run("SELECT * FROM t") == []
+        assert run("SELECT count(*) FROM t") == [(0,)]
 
 
 @pytest.mark.parametrize(
