@@ -76,6 +76,11 @@ def arrow_may_change(kind: str) -> bool:
     return bool(_suspected(kind, ("zoned_time", "bits", "too_long")))
 
 
+def needs_examining(engine: EmbeddedEngine, rows: Relation) -> bool:
+    """Whether `to_arrow` would have to look at the values of these rows."""
+    return any(_suspected(kind, _LACKED_BY_ARROW) for kind in engine.columns(rows).values())
+
+
 def _may_have_changed(kind: str, records: list[tuple[Any, ...]], place: int) -> bool:
     """An infinite date arrives as Python's first or last, so other dates need no second look."""
     if kind.startswith(("DATE", "TIMESTAMP")) and not kind.endswith("]"):

@@ -35,6 +35,14 @@ def test_a_value_is_kept(db, fetch, value, text):
     assert str(fetch(db.sql(f"SELECT {value} AS v"))).removesuffix(":00") == text
 
 
+def test_the_items_of_rules_are_kept(db):
+    source = "SELECT 1 AS basket, unnest(['infinity'::DATE, '2024-01-01']) AS item"
+
+    found = db.rules(source, min_count=1).to_arrow()
+
+    assert sorted(found["antecedent"].to_pylist()) == ["[2024-01-01]", "[infinity]"]
+
+
 def test_ordinary_values_keep_their_types(db):
     result = db.sql("SELECT 5::HUGEINT AS n, 0.1::DECIMAL(38, 20) AS x, DATE '9999-12-31' AS day")
     assert result.rows() == [{"n": 5, "x": Decimal("0.1"), "day": date.max}]

@@ -1,4 +1,5 @@
-{# What the steps of Apriori share. Import `with context`: these read blocks, min_counts, width, radix, salt, largest_total. #}
+{# What the steps of Apriori share.
+   Import `with context`: these read blocks, min_counts, width, radix, salt, largest_total. #}
 
 {% set count_type = "INTEGER" if largest_total is defined and largest_total < 2 ** 31 else "BIGINT" %}
 
@@ -8,7 +9,9 @@
 
 {# Blocks of baskets: each is a column only when an option needs it. #}
 {% macro blocks_of(alias) %}{% for block in blocks %}, {{ alias }}.{{ block }}{% endfor %}{% endmacro %}
-{% macro same_block(a, b) %}{% for block in blocks %} AND {{ a }}.{{ block }} = {{ b }}.{{ block }}{% endfor %}{% endmacro %}
+{% macro same_block(a, b) -%}
+  {% for block in blocks %} AND {{ a }}.{{ block }} = {{ b }}.{{ block }}{% endfor %}
+{%- endmacro %}
 {% macro group(alias) %}{{ alias ~ ".grp" if "grp" in blocks else "0::INTEGER" }}{% endmacro %}
 
 {# Aggregates of n slots a row: all their baskets, and those that count towards the threshold. #}
@@ -16,7 +19,9 @@
   {% set baskets = n ~ (" * " ~ alias ~ ".weight" if "weight" in blocks else "") %}
   {{- "count(*)" if baskets == "1" else "sum(" ~ baskets ~ ")" }}::BIGINT
 {%- endmacro %}
-{% macro hits(n, alias) %}{{ total(n ~ (" * " ~ alias ~ ".focus::INTEGER" if "focus" in blocks else ""), alias) }}{% endmacro %}
+{% macro hits(n, alias) -%}
+  {{ total(n ~ (" * " ~ alias ~ ".focus::INTEGER" if "focus" in blocks else ""), alias) }}
+{%- endmacro %}
 
 {% macro min_count(grp) -%}
   {% if min_counts | unique | list | length == 1 %}{{ min_counts[0] }}
@@ -30,7 +35,9 @@
 {%- endmacro %}
 
 {# Two items of one basket as one number. The rarer is the root. #}
-{% macro pair_of(root, item) %}({{ root }}::{{ "INTEGER" if radix < 46000 else "BIGINT" }} * {{ radix }} + {{ item }}){% endmacro %}
+{% macro pair_of(root, item) -%}
+  ({{ root }}::{{ "INTEGER" if radix < 46000 else "BIGINT" }} * {{ radix }} + {{ item }})
+{%- endmacro %}
 {% macro root_of(pair) %}{{ quotient(pair, radix) }}::INTEGER{% endmacro %}
 {% macro item_of(pair) %}({{ pair }} % {{ radix }})::INTEGER{% endmacro %}
 

@@ -1,7 +1,9 @@
 {# How DuckDB spells what engines spell differently. These macros are in scope in every template. #}
 
 {% macro quote_name(name) %}"{{ name | replace('"', '""') }}"{% endmacro %}
-{% macro quote_text(value) %}'{{ value | string | replace("'", "''") | replace("\x00", "' || chr(0) || '") }}'{% endmacro %}
+{% macro quote_text(value) -%}
+  '{{ value | string | replace("'", "''") | replace("\x00", "' || chr(0) || '") }}'
+{%- endmacro %}
 
 {# Follows a star. #}
 {% macro without(columns) %}EXCLUDE ({{ columns | join(", ") }}){% endmacro %}
@@ -60,7 +62,9 @@
   list_reduce({{ values }}::DOUBLE[], lambda {{ total }}, {{ value }}: {{ step }}, {{ start }})
 {%- endmacro %}
 {% macro explode(values) %}unnest({{ values }}){% endmacro %}
-{% macro explode_or_null(values) %}unnest(CASE WHEN len({{ values }}) > 0 THEN {{ values }} ELSE [NULL] END){% endmacro %}
+{% macro explode_or_null(values) -%}
+  unnest(CASE WHEN len({{ values }}) > 0 THEN {{ values }} ELSE [NULL] END)
+{%- endmacro %}
 {# Two columns: each value, and how many come before it. #}
 {% macro explode_numbered(values, index, value) -%}
   unnest(range(len({{ values }}))) AS {{ index }}, unnest({{ values }}) AS {{ value }}

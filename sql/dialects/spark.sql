@@ -2,7 +2,9 @@
 
 {% macro quote_name(name) %}`{{ name | replace("`", "``") }}`{% endmacro %}
 {# Spark would replace ${...} with a setting or an environment variable, even inside quotes. #}
-{% macro quote_text(value) %}'{{ value | string | replace("\\", "\\\\") | replace("'", "\\'") | replace("${", "$\\u007B") }}'{% endmacro %}
+{% macro quote_text(value) -%}
+  '{{ value | string | replace("\\", "\\\\") | replace("'", "\\'") | replace("${", "$\\u007B") }}'
+{%- endmacro %}
 
 {# Follows a star. #}
 {% macro without(columns) %}EXCEPT ({{ columns | join(", ") }}){% endmacro %}
@@ -57,7 +59,9 @@
 {% macro list_ordered_by(value, key) -%}
   transform(sort_array(collect_list(struct({{ key }} AS k, {{ value }} AS v))), _each -> _each.v)
 {%- endmacro %}
-{% macro highest_values(value, count) %}slice(sort_array(collect_list({{ value }}), false), 1, {{ count }}){% endmacro %}
+{% macro highest_values(value, count) -%}
+  slice(sort_array(collect_list({{ value }}), false), 1, {{ count }})
+{%- endmacro %}
 {% macro all_but_last(values) %}slice({{ values }}, 1, array_size({{ values }}) - 1){% endmacro %}
 {% macro filtered(values, name, condition) %}filter({{ values }}, {{ name }} -> {{ condition }}){% endmacro %}
 {% macro overlap(a, b) %}arrays_overlap({{ a }}, {{ b }}){% endmacro %}
@@ -79,7 +83,9 @@
 {% macro stripped(text) %}regexp_replace({{ text }}, '\\A[\\s\\pZ]+|[\\s\\pZ]+\\z', ''){% endmacro %}
 
 {# Dates #}
-{% macro days(moment) %}(timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', {{ moment }}::TIMESTAMP_NTZ) / 864e8){% endmacro %}
+{% macro days(moment) -%}
+  (timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', {{ moment }}::TIMESTAMP_NTZ) / 864e8)
+{%- endmacro %}
 {% macro microseconds(moment, has_zone) -%}
   {% if has_zone %}unix_micros({{ moment }})
   {%- else %}timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01', {{ moment }}::TIMESTAMP_NTZ){% endif %}

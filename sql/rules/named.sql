@@ -12,7 +12,10 @@ SELECT key, grp, list_select(labels, spelling) AS items, size, count, place
        {{ ", list_select(codes, spelling) AS codes" if has_codes }}
 FROM (
   SELECT *, (row_number() OVER (ORDER BY spelling ASC) - 1)::INTEGER AS place
-  FROM (SELECT key, grp, size, count, list_sort(list_select(letters, items), 'ASC') AS spelling FROM {{ wanted }}, alphabet)
+  FROM (
+    SELECT key, grp, size, count, list_sort(list_select(letters, items), 'ASC') AS spelling
+    FROM {{ wanted }}, alphabet
+  )
 ), alphabet
 {% else %}
 SELECT *, items AS place

@@ -16,7 +16,8 @@ smaller AS (
     {# `taken` has a bit for each item of the antecedent. #}
     {% set key = namespace(sql="antecedent") %}
     {% for place in range(longest) %}
-      {% set item = "CASE WHEN (taken & " ~ 2 ** place ~ ") > 0 THEN " ~ key_of(element("items", place + 1)) ~ " ELSE 0 END" %}
+      {% set is_taken = "(taken & " ~ 2 ** place ~ ") > 0" %}
+      {% set item = "CASE WHEN " ~ is_taken ~ " THEN " ~ key_of(element("items", place + 1)) ~ " ELSE 0 END" %}
       {% set key.sql = xor(key.sql, item) %}
     {% endfor %}
     {{ key.sql }}

@@ -11,6 +11,7 @@ from sqlmine.association.shape import Shape
 from sqlmine.association.tables import Tables
 from sqlmine.display import Preview
 from sqlmine.engine import EmbeddedEngine, Relation, job
+from sqlmine.handing import needs_examining
 from sqlmine.options import keywords
 from sqlmine.options.signatures import takes
 from sqlmine.options.using import CompareOptions, HitOptions, RecommendOptions
@@ -97,6 +98,8 @@ class Mined(Result):
 
     def _arrow(self) -> "pyarrow.Table":
         if self._tables is None or not isinstance(self.engine, EmbeddedEngine):
+            return super()._arrow()
+        if needs_examining(self.engine, self.content):
             return super()._arrow()
         return self._tables.to_arrow(self.engine)
 
