@@ -1,7 +1,7 @@
 {# Join and count. Two siblings, which differ only in their last item, make a candidate; its baskets are
    those that both of them have. Looking its other subsets up would cost more than counting it.
 
-   In: level, bitmaps, kin, parts (to run side by side).
+   In: level, bitmaps, kin, parts (to run side by side; more than one needs unsigned keys).
    Out: key, grp, items, count, hits, parent (its key), parent_hits, item (the last), a bitmap for each
    tier; and where bitmaps are long, a row for each chunk, with is_first_chunk. #}
 {% from "apriori/_search.sql" import count_type, min_count, toggled with context %}
@@ -9,7 +9,7 @@
 {% macro siblings(part) -%}
   {% set growing %}(
     SELECT * FROM {{ level }}
-    WHERE hits >= {{ min_count("grp") }}{{ " AND abs(parent %% %d) = %d" % (parts, part) if parts > 1 }}
+    WHERE hits >= {{ min_count("grp") }}{{ " AND parent %% %d = %d" % (parts, part) if parts > 1 }}
   ){% endset %}
   {{ growing }} a
   JOIN {{ growing }} b ON b.parent = a.parent AND b.item < a.item{{ " AND b.chunk = a.chunk" if bitmaps.is_chunked }}

@@ -83,6 +83,14 @@ def test_substitutes_include_those_never_together(anywhere, seed):
         assert partners_of(rows, group, 0)[0]["count"] == 0
 
 
+@pytest.mark.parametrize(("each", "rules"), [(24, 2), (23, 0)])
+def test_substitutes_fall_short_by_three_deviations(db, each, rules):
+    """Of 100 baskets, 24 each fall short by 3.14, and 23 each by 2.97."""
+    source = [["tea"]] * each + [["coffee"]] * each + [[]] * (100 - 2 * each)
+
+    assert len(db.related(source, negative=True)) == rules
+
+
 def test_partners_are_saved_rules(db):
     source = [["tea", "jam"]] * 30 + [["tea"]] * 30 + [["rare", "odd"], ["bun"]]
     found = db.related(source, save="partners")

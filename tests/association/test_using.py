@@ -34,7 +34,9 @@ class Case:
     def __init__(self, seed, sequences=False):
         self.chance = chance = random.Random(seed)
         extras = {"by": "shop", "basket_weight": "times", "taxonomy": TAXONOMY}
-        self.extras = {name: value for name, value in extras.items() if chance.random() < 0.4}
+        # Eight seeds give every combination, and the first has them all.
+        left_out = 3 * seed % 8
+        self.extras = {n: extras[n] for bit, n in enumerate(extras) if not left_out >> bit & 1}
         self.sequences = sequences
         if sequences:
             self.extras |= {"customer": "client", "time": "day"}
