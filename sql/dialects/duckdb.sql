@@ -52,7 +52,6 @@
 {% macro highest_values(value, count) %}max({{ value }}, {{ count }}){% endmacro %}
 {% macro all_but_last(values) %}array_pop_back({{ values }}){% endmacro %}
 {% macro filtered(values, name, condition) %}list_filter({{ values }}, lambda {{ name }}: {{ condition }}){% endmacro %}
-{% macro overlap(a, b) %}list_has_any({{ a }}, {{ b }}){% endmacro %}
 {# list_has_all builds a hash set for each row, which is many times slower for short lists. #}
 {% macro has_all(values, wanted) -%}
   (len({{ filtered(wanted, "_each", "NOT list_contains(" ~ values ~ ", _each)") }}) = 0)

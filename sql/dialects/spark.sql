@@ -64,7 +64,6 @@
 {%- endmacro %}
 {% macro all_but_last(values) %}slice({{ values }}, 1, array_size({{ values }}) - 1){% endmacro %}
 {% macro filtered(values, name, condition) %}filter({{ values }}, {{ name }} -> {{ condition }}){% endmacro %}
-{% macro overlap(a, b) %}arrays_overlap({{ a }}, {{ b }}){% endmacro %}
 {% macro has_all(values, wanted) %}(array_size(array_except({{ wanted }}, {{ values }})) = 0){% endmacro %}
 {% macro countdown(n) %}CASE WHEN {{ n }} > 0 THEN sequence({{ n }}, 1, -1) ELSE array() END{% endmacro %}
 {% macro fold(values, start, total, value, step) -%}
