@@ -1,5 +1,6 @@
 """Rows that stay in the database until they are asked for."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from os import PathLike
@@ -137,6 +138,25 @@ class Result:
 
     def _arrow(self) -> "pyarrow.Table":
         return handing.to_arrow(*self.engine.local(self.content))
+
+
+class Figures(Result, ABC):
+    """A result that is a table, and also one JSON object."""
+
+    @abstractmethod
+    def to_json(self) -> str:
+        """All the figures, as one object."""
+
+    @job
+    def write(self, path: str | PathLike[str]) -> None:
+        """A .json file holds the object of `to_json`; .csv and .parquet files hold the table."""
+        target = export.as_path(path)
+        if target.suffix.lower() != ".json":
+            super().write(target)
+            return
+        export.check_target(target, self.inputs)
+        with export.replacing(target) as draft:
+            draft.write_text(self.to_json() + "\n", encoding="utf-8")
 
 
 @contextmanager

@@ -2,11 +2,8 @@
 
 import json
 from dataclasses import dataclass
-from os import PathLike
-from pathlib import Path
 from typing import Any
 
-from sqlmine import export
 from sqlmine.association.held import Held, line_columns
 from sqlmine.association.offers import choose
 from sqlmine.association.rereading import SEQUENCE_OPTIONS, reread
@@ -14,7 +11,7 @@ from sqlmine.association.ruleset import RuleSet
 from sqlmine.engine import Engine, Relation, Table
 from sqlmine.messages import Error
 from sqlmine.options.using import HITS_TOP, HitOptions
-from sqlmine.result import Result
+from sqlmine.result import Figures, Result
 from sqlmine.store import Store
 
 _COLUMNS = {"baskets": "BIGINT"} | dict.fromkeys(
@@ -22,7 +19,7 @@ _COLUMNS = {"baskets": "BIGINT"} | dict.fromkeys(
 )
 
 
-class HitRates(Result):
+class HitRates(Figures):
     """How often rules recommended an item that was hidden from its basket. As a table, one row."""
 
     def __init__(
@@ -42,15 +39,6 @@ class HitRates(Result):
     def to_json(self) -> str:
         """The four figures, as one object."""
         return json.dumps({name: getattr(self, name) for name in _COLUMNS}, indent=2)
-
-    def write(self, path: str | PathLike[str]) -> None:
-        """JSON holds one object; the other formats hold one row."""
-        if Path(path).suffix.lower() != ".json":
-            super().write(path)
-            return
-        export.check_target(Path(path), self.inputs)
-        with export.replacing(Path(path)) as draft:
-            draft.write_text(self.to_json() + "\n", encoding="utf-8")
 
 
 @dataclass(frozen=True)

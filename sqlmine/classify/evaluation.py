@@ -3,16 +3,13 @@
 import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from os import PathLike
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sqlmine import export
 from sqlmine.classify.labels import Tally
 from sqlmine.display import Preview
-from sqlmine.engine import Engine, job
+from sqlmine.engine import Engine
 from sqlmine.messages import counted
-from sqlmine.result import Result
+from sqlmine.result import Figures, Result
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -30,7 +27,7 @@ _WIDEST_MATRIX = 30
 _MOST_MISTAKES = 20
 
 
-class Evaluation(Result):
+class Evaluation(Figures):
     """How well a model did, from `evaluate`. As a table, it has a row for each class.
 
     >>> evaluation = db.fit(sqlmine.NaiveBayes(), "iris", label="species").evaluate("iris")
@@ -94,16 +91,6 @@ class Evaluation(Result):
             "confusion": _json_keyed(confusion),
         }
         return json.dumps(whole, indent=2, default=str)
-
-    @job
-    def write(self, path: str | PathLike[str]) -> None:
-        """JSON holds the whole evaluation; CSV and Parquet hold the figures for each class."""
-        if Path(path).suffix.lower() != ".json":
-            super().write(path)
-            return
-        export.check_target(Path(path), self.inputs)
-        with export.replacing(Path(path)) as draft:
-            draft.write_text(self.to_json() + "\n", encoding="utf-8")
 
     def plot(self) -> "Figure":
         """A Plotly figure: the confusion matrix."""
