@@ -1,4 +1,5 @@
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -21,6 +22,9 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 pytest_plugins = ["tests.engines"]
+
+# A background job inherits an order to ignore Ctrl-C, which many tests send.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 
 LAUNCHER = Path(__file__).parents[1] / "cli.py"
 

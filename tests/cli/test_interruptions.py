@@ -74,15 +74,11 @@ def names(folder):
     return sorted(path.name for path in folder.iterdir())
 
 
-def heed_ctrl_c():  # a background job inherits an order to ignore it
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
 @pytest.mark.parametrize("job", jobs(SLOW))
 @pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_a_signal_while_writing(job, stop, status, folder, original):
     arguments, writing = jobs(SLOW)[job]
-    with start([*arguments, "--show-sql"], folder, preexec_fn=heed_ctrl_c) as process:
+    with start([*arguments, "--show-sql"], folder) as process:
         try:
             assert any(line.startswith(writing) for line in process.stderr)
             if SLOW in arguments:
@@ -113,7 +109,7 @@ def test_sigterm_cleans_up(job, tmp_path):
 def test_the_status_is_true_after_a_signal_at_the_commit(job, folder, original):
     arguments = jobs("SELECT 'new' AS id")[job][0]
     arguments = [each.replace("1000000", "10").replace("17", "3") for each in arguments]
-    with start([*arguments, "--show-sql", "--threads", "1"], folder, preexec_fn=heed_ctrl_c) as run:
+    with start([*arguments, "--show-sql", "--threads", "1"], folder) as run:
         assert any(line.startswith("COMMIT") for line in run.stderr)
         run.send_signal(signal.SIGINT)
         run.communicate()

@@ -51,7 +51,6 @@ def test_a_closed_standard_output_is_an_error(tmp_path):
 def test_ctrl_c_during_the_imports_is_quiet():
     program = """
 import signal, sys
-signal.signal(signal.SIGINT, signal.default_int_handler)
 def stop(event, details):
     if event == "import" and details[0] == "typer":
         signal.raise_signal(signal.SIGINT)

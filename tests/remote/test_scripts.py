@@ -45,7 +45,6 @@ def test_columns_of_one_name_are_told_apart(remote):
 
 @contextmanager
 def stopped_soon():
-    earlier = signal.signal(signal.SIGINT, signal.default_int_handler)
     timer = threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT])
     start = time.monotonic()
     timer.start()
@@ -54,7 +53,6 @@ def stopped_soon():
             yield
     finally:
         timer.cancel()
-        signal.signal(signal.SIGINT, earlier)
     assert time.monotonic() - start < 5
 
 
