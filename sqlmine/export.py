@@ -62,7 +62,11 @@ def write(engine: EmbeddedEngine, rows: Relation, path: Path) -> None:
     rows = rows.select()  # tells columns of one name apart
     columns = engine.columns(rows)
     format = path.suffix.lower()[1:]
-    casts = _parquet_casts(engine, rows, columns) if format == "parquet" else {}
+    casts = _parquet_casts(columns) if format == "parquet" else {}
+    is_lone_text = format == "csv" and _is_lone_text(columns)
+    if casts or is_lone_text:
+        rows = engine.store(rows, "exported")  # computed once, though read twice
+    _require_fit(engine, rows, columns, casts)
     with replacing(path) as draft:
         engine.fetch(
             "export/copy",
@@ -71,7 +75,7 @@ def write(engine: EmbeddedEngine, rows: Relation, path: Path) -> None:
             nested={name for name, kind in columns.items() if _NESTED_TYPE.search(kind)},
             headers={name: _guarded_name(name) if format == "csv" else name for name in columns},
             casts=casts,
-            quotes_all=format == "csv" and _looks_delimited(engine, rows, columns),
+            quotes_all=is_lone_text and _looks_delimited(engine, rows, *columns),
             format=format,
             path=draft,
         )
@@ -87,29 +91,37 @@ def _guarded_name(name: str) -> str:
     return f"'{name}" if _LIKE_A_FORMULA.match(name) else name
 
 
-def _looks_delimited(engine: EmbeddedEngine, rows: Relation, columns: Mapping[str, str]) -> bool:
+def _is_lone_text(columns: Mapping[str, str]) -> bool:
+    first, *others = columns.values()
+    return not others and first.startswith(("VARCHAR", "ENUM"))
+
+
+def _looks_delimited(engine: EmbeddedEngine, rows: Relation, column: str) -> bool:
     """A file of one column has no commas, so a reader would take a bare ; for its delimiter."""
-    (column, kind), *others = columns.items()
-    if others or not kind.startswith(("VARCHAR", "ENUM")):
-        return False
     condition = f"regexp_matches({engine.name(column)}::VARCHAR, '[;|\\t]')"
     return bool(engine.rows(rows.select("1", f"WHERE {condition} LIMIT 1").query))
 
 
-def _parquet_casts(
-    engine: EmbeddedEngine, rows: Relation, columns: Mapping[str, str]
-) -> dict[str, str]:
-    """Parquet has no 128-bit integers, and DuckDB would write them as doubles."""
+def _parquet_casts(columns: Mapping[str, str]) -> dict[str, str]:
+    """How to store the columns whose values Parquet may not keep.
+
+    It has no 128-bit integers, which DuckDB would write as doubles, and only coarse intervals.
+    """
     casts = {}
     for column, kind in columns.items():
         stored = _HUGE_INTEGER.sub(lambda match: match[1] or "DECIMAL(38, 0)", kind)
-        if stored == kind and kind != "INTERVAL":
-            continue
-        context = {"rows": rows, "column": column, "type": kind, "stored": stored}
+        if stored != kind or kind == "INTERVAL":
+            casts[column] = stored
+    return casts
+
+
+def _require_fit(
+    engine: EmbeddedEngine, rows: Relation, columns: Mapping[str, str], casts: Mapping[str, str]
+) -> None:
+    for column, stored in casts.items():
+        context = {"rows": rows, "column": column, "type": columns[column], "stored": stored}
         for (value,) in engine.fetch("export/parquet_misfit", **context):
             raise Error(
                 f"Column {quoted(column)} holds {quoted(value)}, which Parquet cannot keep "
                 "exactly. Write CSV or JSON, or cast the column to text."
             )
-        casts[column] = stored
-    return casts

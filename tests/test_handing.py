@@ -43,6 +43,16 @@ def test_the_items_of_rules_are_kept(db):
     assert sorted(found["antecedent"].to_pylist()) == ["[2024-01-01]", "[infinity]"]
 
 
+@pytest.mark.parametrize(("kind", "name"), [("VARCHAR", "a.csv"), ("HUGEINT", "a.parquet")])
+def test_a_query_runs_once_for_a_file(db, tmp_path, kind, name):
+    result = db.sql(f"SELECT range::{kind} AS n FROM range(3)")
+    db.engine.show_sql = (statements := []).append
+
+    result.write(tmp_path / name)
+
+    assert sum("range(3)" in statement for statement in statements) == 1
+
+
 def test_ordinary_values_keep_their_types(db):
     result = db.sql("SELECT 5::HUGEINT AS n, 0.1::DECIMAL(38, 20) AS x, DATE '9999-12-31' AS day")
     assert result.rows() == [{"n": 5, "x": Decimal("0.1"), "day": date.max}]

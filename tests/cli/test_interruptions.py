@@ -30,7 +30,7 @@ def jobs(query):
         "replace": (["load", query, "--table", "mine", "--replace"], "CREATE OR REPLACE TABLE"),
         "append": (["load", query, "--table", "mine", "--append"], "INSERT INTO"),
         "into": ([*PREDICT, "--into", "mine", "--replace"], "CREATE OR REPLACE TABLE"),
-        "output": (["sql", query, "--output", "out.csv"], "COPY"),
+        "output": (["sql", f"SELECT *, 1 AS n FROM ({query})", "--output", "out.csv"], "COPY"),
     }
 
 
@@ -81,7 +81,7 @@ def test_a_signal_while_writing(job, stop, status, folder, original):
     with start([*arguments, "--show-sql"], folder) as process:
         try:
             assert any(line.startswith(writing) for line in process.stderr)
-            if SLOW in arguments:
+            if any(SLOW in each for each in arguments):
                 time.sleep(0.1)  # into the statement, which would take minutes
             process.send_signal(stop)
             assert process.wait(timeout=30) == status
