@@ -10,7 +10,7 @@ from sqlmine.messages import Error
 from sqlmine.store.inputs import matching_files
 
 _SCAN = re.compile(r"SCAN \[(.*)\]")
-_UNLISTED = re.compile(r", \.\.\. \d+ other sources?$")
+_UNLISTED = re.compile(r", \.\.\. \d+ other (source|file)s?$")
 # A path in Polars' serialised plan: a MessagePack string, whose length is in its first bytes.
 _PACKED_PATH = re.compile(rb"\xa5inner(?:([\xa0-\xbf])|\xd9(.)|\xda(..))", re.DOTALL)
 _SHORT_STRING = 0xA0
