@@ -134,7 +134,7 @@ def _option_times(path, count):
             FROM (SELECT item, count(*) AS n FROM lines GROUP BY item)""")
         top = connection.execute("SELECT mode(item) FROM lines").fetchall()[0][0]
     rules = {"min_count": count, "max_consequent": 1}
-    cases = {
+    cases = {  # each at the same support
         "--top 1000": {"top": 1000},
         "--min-lift 1.1": {"min_lift": 1.1},
         "--measures all --sort phi": {"measures": "all", "sort": "phi"},
@@ -144,14 +144,14 @@ def _option_times(path, count):
         "--exclude-item": {"exclude_items": top},
         "--non-redundant": {"non_redundant": True},
         "--significant 0.01": {"significant": 0.01},
-        "--basket-weight (1 to 5)": {"basket_weight": "weight"},
-        "--by (two halves)": {"by": "half"},
+        "--basket-weight (1 to 5)": {"basket_weight": "weight", "min_count": 3 * count},
+        "--by (two halves)": {"by": "half", "min_count": count // 2},
         "--taxonomy (items in pairs)": {"taxonomy": "parents", "max_results": 3_000_000},
     }
     plain = measure(opening(path), partial(ours, source="rich", **rules), len)
     times = {"plain": f"{plain} ({plain.answer:,} rules)"}
     for name, case in cases.items():
-        timing = measure(opening(path), partial(ours, source="rich", **rules, **case), len)
+        timing = measure(opening(path), partial(ours, source="rich", **rules | case), len)
         is_done = timing and not timing.gave_up
         times[name] = f"{timing.against(plain)} ({timing.answer:,})" if is_done else "too many"
     for kind in ("closed", "maximal"):
