@@ -44,7 +44,7 @@ def pair_counter(steps: Steps, baskets: Baskets, items: Table, counting: str) ->
     is_dense = items_per_group <= _FEW_ITEMS or baskets.companions >= _DENSE_SHARE * items_per_group
     is_large = sum(group.pairs for group in baskets.groups) >= _PAIRS_WORTH_PACKING
     if counting == "dense" or (counting == "auto" and is_dense and is_large):
-        packing = Packing.of(baskets.largest_total, items.rows)
+        packing = Packing.of(baskets.largest_total, min(items.rows, steps.engine.fullest_word))
         words = steps.create(
             "apriori/dense/words", lines=baskets.lines, items=items, packing=packing
         )

@@ -37,6 +37,8 @@ def _silent(step: str, done: int = 0, total: int | None = None) -> None:
 
 class Engine(ABC):
     dialect: ClassVar[str]
+    fullest_word: ClassVar[int] = 63
+    """The most items to pack into one word, for counting pairs."""
     widest_bitmap: ClassVar[int]
     """The most bits that one value can hold for `bitmap_of` and `bit_count`."""
 

@@ -84,6 +84,7 @@ def spark_errors() -> Iterator[None]:
 
 class SparkEngine(Engine):
     dialect = "spark"
+    fullest_word = 12  # planning the sums of a full word takes minutes
     widest_bitmap = 64
 
     def __init__(self, session: SparkSession) -> None:

@@ -43,9 +43,9 @@ counts AS (
   SELECT *, {{ explode_numbered(lanes_of("hits"), "place", "hits") }}
   FROM sums
   {% if least is number %}
-  {# Most words hold no count that is nearly large enough, and need not be unpacked.
-     This is no chain of ORs, which Spark's planner takes exponential time over. #}
-  WHERE greatest(0{% for offset in offsets %}, hits_{{ offset }} & {{ packing.bits_from(least) }}{% endfor %}) > 0
+  {# Most words hold no count that is nearly large enough, and need not be unpacked. #}
+  WHERE (({% for offset in offsets %}{{ " | " if not loop.first }}hits_{{ offset }}{% endfor %})
+         & {{ packing.bits_from(least) }}) <> 0
   {% endif %}
 ),
 unpacked AS (
