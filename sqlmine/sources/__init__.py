@@ -12,6 +12,7 @@ A job says what it wants in a `Request`, and `read` gives it a `Dataset`.
 | `values`, `conversion` | What type a text column's spellings call for; giving it that type |
 | `damage` | Files that cannot be read |
 | `frames`, `objects` | Data frames; the types of their columns of Python objects |
+| `plain` | Lists and dicts |
 | `scans` | The files behind a lazy frame |
 | `names` | Columns that share a name |
 | `features` | Which of a dataset's columns describe a row |
@@ -27,12 +28,12 @@ from typing import Any
 from sqlmine.engine import DuckEngine, Engine
 from sqlmine.messages import Error
 from sqlmine.sources import files, frames, parquet, paths, scans, values
-from sqlmine.sources.dataset import Dataset, find_column
+from sqlmine.sources.dataset import Dataset, Habits, find_column
 from sqlmine.sources.request import Request
 from sqlmine.store import Store
 from sqlmine.store.base import is_query, narrowed
 
-__all__ = ["Dataset", "Request", "find_column", "read"]
+__all__ = ["Dataset", "Habits", "Request", "find_column", "read"]
 
 _COMPARED_BY_ORDER = r'"?\s*(<(?!>)|>|between)'
 
@@ -66,7 +67,8 @@ def _read_files(engine: Engine, found: paths.Files, request: Request) -> Dataset
             raise Error(values.complaint(engine, loaded, column, doubt))
     where = request.options.where
     rows = narrowed(engine, loaded.relation, where, lambda _: list(loaded.columns))
-    return Dataset(rows, engine.columns(rows), where is not None, loaded.doubts, is_from_file=True)
+    read = replace(loaded, relation=rows, columns=engine.columns(rows))
+    return replace(read, is_computed=where is not None, is_from_file=True)
 
 
 def _read_stored(store: Store, source: Any, request: Request) -> Dataset:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from sqlmine.engine import Engine, Relation
 from sqlmine.messages import note, quoted
 from sqlmine.sources import values
-from sqlmine.sources.dataset import Dataset, is_identifier_name
+from sqlmine.sources.dataset import Dataset, Habits, is_identifier_name
 from sqlmine.sources.request import Request
 from sqlmine.sources.values import Reading
 
@@ -28,7 +28,8 @@ def typed(
     sample = engine.store(raw.select("*", f"LIMIT {_SAMPLE_ROWS}"), "sample")
     everything = sample if sample.rows < _SAMPLE_ROWS else raw
     verbatim = set(filter(request.is_verbatim, columns))
-    text = _Text(engine, everything, columns, verbatim, request.options.decimal, has_cells)
+    decimal = request.options.decimal
+    text = _Text(engine, everything, columns, verbatim, decimal, request.habits, has_cells)
 
     readings = text.readings(sample)
     in_doubt = any(reading.doubt for reading in readings.values())
@@ -42,7 +43,8 @@ def typed(
         _note_merged_spellings(text, readings, sample)
         rows = _with_lists(text, readings, rows)
     doubts = {column: reading.doubt for column, reading in readings.items() if reading.doubt}
-    return Dataset(rows, engine.columns(rows), doubts=doubts)
+    habits = values.habits_of(readings, decimal)
+    return Dataset(rows, engine.columns(rows), doubts=doubts, habits=habits)
 
 
 @dataclass(frozen=True)
@@ -54,13 +56,14 @@ class _Text:
     columns: Sequence[str]
     verbatim: set[str]
     decimal: str | None
+    habits: Habits
     has_cells: bool
 
     def readings(self, rows: Relation) -> _Readings:
         """What some of the rows, or all of them, call for."""
         found = values.profiles(self.engine, rows, self.columns)
         free = {column: found[column] for column in self.columns if column not in self.verbatim}
-        decided = values.readings(free, self.decimal)
+        decided = values.readings(free, self.decimal, self.habits)
         return {c: decided.get(c) or values.verbatim_reading(found[c]) for c in self.columns}
 
     def spelt_for(self, readings: Mapping[str, Reading]) -> Relation:

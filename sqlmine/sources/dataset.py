@@ -20,6 +20,19 @@ _WORDS_FOR_IDENTIFIERS = re.compile(
 
 
 @dataclass(frozen=True)
+class Habits:
+    """How a file writes its numbers and dates. None stands for what it does not show."""
+
+    decimal: str | None = None
+    """A point or a comma."""
+    date_order: str | None = None
+    """Either day_first or month_first."""
+
+
+NO_HABITS = Habits()
+
+
+@dataclass(frozen=True)
 class Dataset:
     relation: Relation
     columns: dict[str, str]
@@ -29,6 +42,7 @@ class Dataset:
     doubts: Mapping[str, tuple[str, str]] = field(default_factory=dict)
     """Columns of a text file that stayed text though they look like numbers or dates, and why."""
     is_from_file: bool = False
+    habits: Habits = NO_HABITS
 
     def column(self, name: str) -> str:
         return find_column(name, self.columns)

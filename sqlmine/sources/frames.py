@@ -1,8 +1,7 @@
 """Python objects as sources: data frames, DuckDB relations, results and lists of baskets."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from numbers import Integral
 from types import SimpleNamespace
 from typing import Any
 
@@ -50,12 +49,14 @@ def read(engine: Engine, source: Any, request: Request) -> Dataset:
 def _as_frame(source: Any) -> Any:
     if isinstance(source, Result):
         return source.relation
-    if isinstance(source, list | tuple):
-        return _long_columns(source)
-    if _package_of(source) in ("builtins", "numpy") and not isinstance(source, dict):
+    if isinstance(source, list | tuple | Mapping):
+        from sqlmine.sources import plain  # only here, since it imports NumPy
+
+        return plain.as_columns(source)
+    if _package_of(source) in ("builtins", "numpy"):
         raise Error(
             f"A {type(source).__name__} is not a source. "
-            "Give a table's name, a query, a path, a data frame or a list of baskets."
+            "Give a table's name, a query, a path, a data frame, a list of baskets or of dicts."
         )
     is_arrow_stream = hasattr(type(source), "read_all")  # which can be read only once
     return source.read_all() if is_arrow_stream else source
@@ -156,21 +157,3 @@ def _registered(engine: Engine, frame: Any) -> Relation:
 def _cast(engine: Engine, rows: Relation, casts: Mapping[int, str]) -> Relation:
     columns = enumerate(map(engine.name, engine.columns(rows.select())))
     return rows.select(", ".join(f"{name}{casts.get(i, '')} AS {name}" for i, name in columns))
-
-
-def _long_columns(baskets: Sequence[Any]) -> dict[str, Any]:
-    import numpy as np
-
-    from sqlmine.sources.objects import is_missing
-
-    if not all(isinstance(b, Iterable) and not isinstance(b, str | dict) for b in baskets):
-        raise Error("A list of baskets must hold lists of items, as in [['milk', 'eggs'], ...].")
-    # An empty basket still counts towards N, so it gets a line with no item.
-    contents = [list(basket) or [None] for basket in baskets]
-    items = [None if is_missing(item) else item for basket in contents for item in basket]
-    whole = all(isinstance(item, Integral | None) and not isinstance(item, bool) for item in items)
-    convert = int if whole else str
-    return {
-        "basket": np.repeat(np.arange(1, len(contents) + 1), [len(each) for each in contents]),
-        "item": np.array([None if each is None else convert(each) for each in items], object),
-    }

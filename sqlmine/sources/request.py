@@ -7,7 +7,7 @@ from typing import Literal
 
 from sqlmine.messages import Error, folded
 from sqlmine.options.reading import ReadOptions
-from sqlmine.sources.dataset import find_column
+from sqlmine.sources.dataset import NO_HABITS, Habits, find_column
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Request:
     ask: Callable[[Collection[str]], Error] | None = None
     is_kept: bool = False
     """Whether the rows become a table, for jobs to come: any column may be an identifier then."""
+    habits: Habits = NO_HABITS
+    """Those of an earlier file. They settle only what this one and the options leave open."""
 
     @property
     def names(self) -> list[str]:

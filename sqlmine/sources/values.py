@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from sqlmine.engine import Engine
 from sqlmine.messages import listed, note, quoted
+from sqlmine.sources.dataset import NO_HABITS, Habits
 
 # Sets of spellings, which sql/sources/_spelling.sql defines.
 _EMPTY = {"blank", "missing"}
@@ -13,7 +14,9 @@ _FRACTION_OR_THOUSANDS = {"point_or_thousands", "comma_or_thousands"}
 _PROOFS_OF_MARK = {".": {"point", "grouped"}, ",": {"comma"}}
 _NUMERIC = {"point", "grouped", "comma", "number_cell", "decorated", "out_of_range"}
 _NUMERIC |= _DIGITS_ONLY | _FRACTION_OR_THOUSANDS
-_DATES = {"year_first", "day_first", "month_first", "day_or_month_first"}
+_MARKED = _FRACTION_OR_THOUSANDS.union(*_PROOFS_OF_MARK.values())
+_DATE_ORDERS = {"day_first", "month_first"}
+_DATES = _DATE_ORDERS | {"year_first", "day_or_month_first"}
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,8 @@ class Reading:
     doubt: tuple[str, str] | None = None
     """For numbers or dates that had to stay text: the value to blame, and what to do."""
     may_be_lists: bool = field(default=False, compare=False)
+    mark: str | None = field(default=None, compare=False)
+    """The decimal mark, if any value shows it."""
 
     @property
     def is_date(self) -> bool:
@@ -58,12 +63,32 @@ def profiles(engine: Engine, source: object, columns: Sequence[str]) -> dict[str
     return found
 
 
-def readings(found: Mapping[str, Profile], decimal: str | None) -> dict[str, Reading]:
-    """Where one column proves that commas are decimal marks, that goes for the others too."""
+def readings(
+    found: Mapping[str, Profile], decimal: str | None, habits: Habits = NO_HABITS
+) -> dict[str, Reading]:
+    """Where one column proves that commas are decimal marks, that goes for the others too.
+
+    What is then still open is settled by `habits`, unless some column goes against them.
+    """
     spellings = [set(profile) - _EMPTY for profile in found.values()]
-    seen = {spelling for column in spellings if column <= _NUMERIC for spelling in column}
-    uses_commas = bool(seen & _PROOFS_OF_MARK[","]) and not seen & _PROOFS_OF_MARK["."]
-    return {column: _reading(profile, decimal, uses_commas) for column, profile in found.items()}
+    seen = set().union(*(each for each in spellings if each <= _NUMERIC or each <= _DATES))
+    marks = {mark for mark, proofs in _PROOFS_OF_MARK.items() if seen & proofs}
+    habits = Habits(
+        habits.decimal if marks <= {habits.decimal} else None,
+        habits.date_order if seen & _DATE_ORDERS <= {habits.date_order} else None,
+    )
+    uses_commas = marks == {","}
+    return {c: _reading(profile, decimal, habits, uses_commas) for c, profile in found.items()}
+
+
+def habits_of(found: Mapping[str, Reading], decimal: str | None = None) -> Habits:
+    """What the columns agree on, or --decimal says."""
+    marks = {reading.mark for reading in found.values() if reading.mark}
+    orders = {reading.style for reading in found.values()} & _DATE_ORDERS
+    return Habits(
+        decimal or (marks.pop() if len(marks) == 1 else None),
+        orders.pop() if len(orders) == 1 else None,
+    )
 
 
 def verbatim_reading(profile: Profile) -> Reading:
@@ -83,10 +108,12 @@ def note_case_variants(engine: Engine, source: object, column: str, noun: str) -
         note(f"Some {noun} differ only in case, as {listed(variants)}. --ignore-case merges them.")
 
 
-def _reading(profile: Profile, decimal: str | None, others_use_commas: bool) -> Reading:
+def _reading(
+    profile: Profile, decimal: str | None, habits: Habits, others_use_commas: bool
+) -> Reading:
     spellings = set(profile) - _EMPTY
     if spellings and spellings <= _DATES:
-        return _date_reading(profile, spellings)
+        return _date_reading(profile, spellings, habits.date_order)
     number_rows = sum(profile[spelling].rows for spelling in spellings & _NUMERIC)
     other_rows = sum(profile[spelling].rows for spelling in spellings - _NUMERIC)
     if number_rows < other_rows:
@@ -100,7 +127,8 @@ def _reading(profile: Profile, decimal: str | None, others_use_commas: bool) -> 
         return TEXT
     if spellings <= {"whole"}:
         return Reading("BIGINT")
-    return _fraction_reading(profile, spellings, decimal or _mark(spellings, others_use_commas))
+    mark = decimal or habits.decimal or _mark(spellings, others_use_commas)
+    return _fraction_reading(profile, spellings, mark)
 
 
 def _mark(spellings: set[str], others_use_commas: bool) -> str | None:
@@ -123,14 +151,17 @@ def _fraction_reading(profile: Profile, spellings: set[str], mark: str | None) -
     if against := spellings & _PROOFS_OF_MARK[other_mark]:
         advice = f"but its decimal mark is {quoted(mark)}. Write all its numbers one way."
         return _doubtful(profile, against, advice)
+    shown = mark if spellings & _MARKED else None
     if mark == ",":
-        return Reading("DOUBLE", "comma")
+        return Reading("DOUBLE", "comma", mark=shown)
     has_thousands = spellings & {"grouped", "comma_or_thousands"}
-    return Reading("DOUBLE", "grouped" if has_thousands else "point")
+    return Reading("DOUBLE", "grouped" if has_thousands else "point", mark=shown)
 
 
-def _date_reading(profile: Profile, spellings: set[str]) -> Reading:
+def _date_reading(profile: Profile, spellings: set[str], usual_order: str | None) -> Reading:
     proven_orders = spellings - {"day_or_month_first"}
+    if usual_order and not proven_orders:
+        proven_orders = {usual_order}
     # A date with its year first says nothing of how to read 01/02/2024 beside it.
     is_open = "day_or_month_first" in spellings and proven_orders == {"year_first"}
     if len(proven_orders) != 1 or is_open:

@@ -179,3 +179,43 @@ print([r["items"] for r in sqlmine.connect().itemsets(relation, min_count=1)])
     root = Path(__file__).parents[2]
     done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, cwd=root)
     assert done.stdout.split() == ["[['a']]", "[[1]]", "[[5]]"], done.stderr
+
+
+@pytest.mark.parametrize(
+    ("source", "rows"),
+    [
+        ({"x": 1.5, "y": "a"}, [(1.5, "a")]),
+        ({"x": np.float32(2), "y": None}, [(2.0, None)]),
+        ({"x": [1, 2.5], "y": "a"}, [([1, 2.5], "a")]),
+        ({"x": np.array([1.0, 2.5]), "y": True}, [([1, 2.5], True)]),
+        ([{"x": 1}, {"y": "a", "x": 2.5}], [(1, None), (2.5, "a")]),
+        ([{"x": [1, 2], "y": (3, 4)}], [([1, 2], [3, 4])]),
+        ({"x": [1, 2], "y": ("a", "b")}, [(1, "a"), (2, "b")]),
+        ({"x": np.eye(2), "y": pd.Series(["a", "b"])}, [([1, 0], "a"), ([0, 1], "b")]),
+    ],
+)
+def test_dicts_are_rows_or_columns(source, rows, loaded):
+    assert loaded(source) == [("x", "y"), *rows]
+
+
+def test_columns_of_different_lengths_are_refused(loaded):
+    with pytest.raises(Error, match='"y" has 1 value, but "x" has 2'):
+        loaded({"x": [1, 2], "y": [1]})
+
+
+@pytest.mark.parametrize(
+    "kind", ["pandas", "arrays", "polars", "polars array", "arrow", "parquet", "json"]
+)
+def test_a_column_of_lists_of_numbers_stays_one(kind, loaded, tmp_path):
+    vectors = [[1.0, 2.0], [0.5, -3.0], None]
+    table = pa.table({"v": vectors})
+    pq.write_table(table, tmp_path / "v.parquet")
+    (tmp_path / "v.json").write_text('[{"v": [1, 2]}, {"v": [0.5, -3]}, {"v": null}]')
+    source = {
+        "pandas": pd.DataFrame({"v": vectors}),
+        "arrays": table.to_pandas(),
+        "polars": pl.DataFrame(table),
+        "polars array": pl.DataFrame(table).cast({"v": pl.Array(pl.Float32, 2)}),
+        "arrow": table,
+    }.get(kind, tmp_path / f"v.{kind}")
+    assert [row and list(row) for (row,) in loaded(source)[1:]] == vectors
