@@ -3,41 +3,15 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass
-from typing import Literal
+from typing import Self
 
 from sqlmine.classify.labels import Classes, NumberedTally
 from sqlmine.classify.samples import Inputs
+from sqlmine.classify.schema import Schema
 from sqlmine.engine import Engine, Relation
 from sqlmine.options.classifiers import FitOptions, Method
 from sqlmine.sources.dataset import unused_names
-from sqlmine.store import Contents, Store
-
-Kind = Literal["number", "flag", "category", "text"]
-"""What a feature holds. A flag is a number that is only ever 0 or 1."""
-
-
-@dataclass(frozen=True)
-class Schema:
-    """The columns that a model was fitted on."""
-
-    label: str
-    features: dict[str, Kind]
-    """In order: the feature at index 0 is the column f0 in SQL."""
-    ignore_case: bool
-
-    @property
-    def names(self) -> list[str]:
-        return list(self.features)
-
-    @property
-    def is_number(self) -> dict[str, bool]:
-        return {name: kind in ("number", "flag") for name, kind in self.features.items()}
-
-    @property
-    def numbers(self) -> dict[int, str]:
-        """The index and the name of each feature that is a number."""
-        is_number = self.is_number
-        return {index: name for index, name in enumerate(self.features) if is_number[name]}
+from sqlmine.store import Contents, Saved, Store
 
 
 class Classifier(ABC):
@@ -57,9 +31,22 @@ class Classifier(ABC):
         self.classes = Classes.fetch(self.engine, parts["classes"])
         self.engine.scratch.keep(self, *parts.values())
 
+    @classmethod
+    def restore(cls, store: Store, saved: Saved, method: Method, schema: Schema) -> Self:
+        """With copies of its parts, so that it stays whole if the name is saved over or dropped."""
+        parts = {part: store.engine.store(store.part(saved, part), part) for part in saved.parts}
+        return cls(store, method, schema, parts)
+
     @abstractmethod
     def score(self, rows: Relation, count: int, *, explain: bool) -> Relation:
         """For rows of number, f0, f1, ...: number, class, probability, p0, p1, ..., because."""
+
+    def held_out(self, sample: int | None = None) -> Relation:
+        """The training rows, each scored without itself or its group: actual, class, p0, ..., n.
+
+        One row stands for `n` that are alike. A method may test only a seeded `sample`.
+        """
+        raise NotImplementedError
 
     @abstractmethod
     def leave_one_out(self) -> NumberedTally:

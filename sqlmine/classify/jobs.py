@@ -5,12 +5,13 @@ from dataclasses import replace
 from typing import Any
 
 from sqlmine.classify.bayes.classifier import BayesClassifier
-from sqlmine.classify.classifier import Classifier, Schema
+from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.curve import Curve
 from sqlmine.classify.model import Model
 from sqlmine.classify.neighbours import tuning
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
 from sqlmine.classify.samples import Training
+from sqlmine.classify.schema import Schema
 from sqlmine.messages import Error, quoted
 from sqlmine.options import Options
 from sqlmine.options.classifiers import (
@@ -33,7 +34,9 @@ def fit(store: Store, method: Method | str, source: Any, given: Mapping[str, Any
     settings, others = _split(given, type(method))
     method, options = type(method).of(method.given() | settings), FitOptions.of(others)
     if options.save is not None:
-        store.check_can_save(options.save, ["predict"] if isinstance(method, NaiveBayes) else [])
+        store.check_can_save(
+            options.save, ["predict" if isinstance(method, NaiveBayes) else "neighbours"]
+        )
     classifier = _fitted(store, method, source, options)
     if options.save is not None:
         contents = classifier.contents(options)
@@ -70,11 +73,8 @@ def restore(store: Store, saved: Saved) -> Classifier:
     kind = METHODS[saved.kind]
     method = kind.of(kind.in_effect(saved.settings["options"]))
     schema = Schema(**saved.settings["schema"])
-    # Copies, so that the model stays whole if the name is saved over or dropped.
-    parts = {part: store.engine.store(store.part(saved, part), part) for part in saved.parts}
-    if isinstance(method, NaiveBayes):
-        return BayesClassifier(store, method, schema, parts)
-    return NeighbourClassifier(store, method, schema, parts)
+    classifier = BayesClassifier if isinstance(method, NaiveBayes) else NeighbourClassifier
+    return classifier.restore(store, saved, method, schema)
 
 
 def _fitted(store: Store, method: Method, source: Any, options: FitOptions) -> Classifier:

@@ -3,30 +3,16 @@
 from functools import partial
 from typing import Any, Unpack
 
-from sqlmine import sources
-from sqlmine.classify.classifier import Classifier, Predictions
+from sqlmine.classify import assessment, new_rows
+from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.evaluation import Evaluation
-from sqlmine.classify.labels import label_expression
-from sqlmine.classify.samples import Inputs, matching_features
 from sqlmine.engine import Engine, job
 from sqlmine.messages import counted, note, quoted
-from sqlmine.options.classifiers import EvaluateOptions, Method, Parzen, PredictOptions
+from sqlmine.options.classifiers import EvaluateOptions, Method, PredictOptions
 from sqlmine.options.keywords import EvaluateKeywords, PredictKeywords
-from sqlmine.options.reading import ReadOptions
 from sqlmine.options.signatures import takes
 from sqlmine.result import Result
-from sqlmine.sources import Dataset, Request
 from sqlmine.store.base import WriteMode
-
-_SUMMARY_COLUMNS = {
-    "method": "STRING",
-    "settings": "STRING",
-    "label": "STRING",
-    "rows": "BIGINT",
-    "classes": "BIGINT",
-    "features": "BIGINT",
-    "accuracy": "DOUBLE",
-}
 
 
 class Model:
@@ -89,8 +75,10 @@ class Model:
         mode: WriteMode = "replace" if options.replace else "create"
         if options.into is not None:
             store.check_can_write(options.into, mode, source)
-        data = self._read(source, options, label=None)
-        predictions, count = self._predict(data, options, explain=options.explain)
+        data = new_rows.read(self._classifier, source, options, label=None)
+        predictions, count = new_rows.predict(
+            self._classifier, data, options, explain=options.explain
+        )
         rows = predictions.rows(self.engine)
         if options.into is not None:
             store.write(options.into, rows, mode)
@@ -109,19 +97,9 @@ class Model:
     @job
     def evaluate_with(self, source: Any, options: EvaluateOptions) -> Evaluation:
         """As `evaluate`, with the options as one object."""
-        engine, classes = self.engine, self._classifier.classes
         if source is None:
-            options.refuse(options.given(), "needs a source")
-            engine.inputs += self._training_inputs
-            tally = classes.labelled(self._classifier.leave_one_out())
-        else:
-            label = options.label or self.label
-            data = self._read(source, options, label)
-            actual = label_expression(engine, data, data.column(label))
-            predictions, _ = self._predict(data, options, explain=False)
-            tested = engine.fetch("classify/tally", predictions=predictions, label=actual)
-            tally = classes.matched(tested, self._classifier.schema.ignore_case)
-        return Evaluation(engine, classes.labels, tally, is_leave_one_out=source is None)
+            self.engine.inputs += self._training_inputs
+        return assessment.evaluate(self._classifier, source, options)
 
     @job
     def summary(self) -> Result:
@@ -131,58 +109,7 @@ class Model:
         'k=16'
         """
         self.engine.inputs += self._training_inputs
-        tally = self._classifier.estimate()
-        tested = sum(n for _, _, n in tally)
-        right = sum(n for actual, predicted, n in tally if actual == predicted)
-        row = (
-            self.method.name,
-            _settings_text(self.method),
-            self.label,
-            self._classifier.classes.total,
-            len(self.classes),
-            len(self.features),
-            right / tested if tested else None,
-        )
-        return Result.of(self.engine, _SUMMARY_COLUMNS, [row])
+        return assessment.summary(self._classifier)
 
     def __repr__(self) -> str:
         return f"<{self.method!r} for {quoted(self.label)}, on {len(self.features)} features>"
-
-    def _read(self, source: Any, options: ReadOptions, label: str | None) -> Dataset:
-        """The features, with the label for a test, or else with all the other columns."""
-        self.engine.progress("Reading")
-        is_number = self._classifier.schema.is_number
-        labels = [] if label is None else [label]
-        categories = [name for name in is_number if not is_number[name]]
-        request = Request(
-            options,
-            [*self.features, *labels],
-            takes_others=label is None,
-            verbatim=[*labels, *categories],
-        )
-        return sources.read(self._classifier.store, source, request)
-
-    def _predict(
-        self, data: Dataset, options: ReadOptions, *, explain: bool
-    ) -> tuple[Predictions, int]:
-        """The predictions, and how many there are."""
-        engine, classifier = self.engine, self._classifier
-        copy = engine.create("classify/inputs", source=data, number=Inputs.number)
-        features = matching_features(
-            engine, Dataset(copy, data.columns), classifier.schema.is_number, options.decimal
-        )
-        inputs = Inputs(copy, list(data.columns), [feature.sql for feature in features])
-        scores = classifier.score(inputs.rows(engine), copy.rows, explain=explain)
-        class_table, names = classifier.parts["classes"], classifier.classes.names
-        return Predictions(inputs, scores, class_table, names, explain), copy.rows
-
-
-def _settings_text(method: Method) -> str:
-    """Those that differ from their defaults, and the kernel, without which h says little."""
-    settings = method.given()
-    if isinstance(method, Parzen):
-        settings["kernel"] = method.kernel
-    return " ".join(
-        f"{name}={','.join(value) if isinstance(value, tuple) else value}"
-        for name, value in settings.items()
-    )

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Self
 
 from sqlmine import sources
 from sqlmine.classify.labels import read_classes
+from sqlmine.classify.schema import Kind, Schema
 from sqlmine.engine import Engine, Relation, Table
 from sqlmine.messages import Error, folded, listed, quoted
 from sqlmine.options.classifiers import TrainingOptions
@@ -54,6 +55,12 @@ class Training:
             raise Error(f"No column is left to predict {quoted(label)} from. Name one: --feature.")
         found.sort(key=lambda feature: folded(feature.name))
         return cls(data, label, label_sql, found, classes, options.ignore_case)
+
+    def schema(self, kinds: Sequence[Kind] | None = None) -> Schema:
+        """`kinds` has one for each feature, where a method tells more of them apart."""
+        usual: list[Kind] = ["number" if each.is_number else "category" for each in self.features]
+        names = [each.name for each in self.features]
+        return Schema(self.label, dict(zip(names, kinds or usual, strict=True)), self.ignore_case)
 
     @property
     def class_table(self) -> Relation:

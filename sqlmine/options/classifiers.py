@@ -13,7 +13,7 @@ from sqlmine.options.reading import FeatureOptions, ReadOptions
 from sqlmine.options.signatures import lists_settings
 
 Metric = Literal["euclidean", "manhattan", "chebyshev", "cosine"]
-Scale = Literal["standard", "minmax", "none"]
+Scale = Literal["standard", "minmax", "robust", "none"]
 Weights = Literal["uniform", "inverse", "inverse-square", "rank"]
 Density = Literal["gaussian", "kernel"]
 
@@ -60,6 +60,7 @@ class KNN(Distances):
         str, "How much each vote counts.", default="uniform", choices=_WEIGHTS
     )
     decay: float = _decay()
+    prior: Literal["empirical", "uniform"] = _prior()
 
     def check(self) -> None:
         if not 0 < self.decay <= 1:
@@ -171,6 +172,9 @@ def _expand(part: str, flag: str) -> Any:
 @options
 class TrainingOptions(FeatureOptions):
     label: str = option(str, "The column that holds the classes.", default="", metavar="COL")
+    group: str | None = option(
+        str, "Leave rows with one value of this column out together, when testing.", metavar="COL"
+    )
     ignore_case: bool = option(bool, "Merge labels that differ only in letter case.")
     max_classes: int = option(
         int, "Refuse a label with more classes.", default=2000, least=2, topic=Topic.LIMITS
@@ -185,6 +189,7 @@ class TrainingOptions(FeatureOptions):
 @options
 class FitOptions(TrainingOptions):
     save: str | None = option(str, "Store the model under this name.", metavar="NAME")
+    id: str | None = option(str, "The column that names the training rows.", metavar="COL")
 
 
 @options
@@ -197,6 +202,11 @@ class PredictOptions(ReadOptions):
         super().check()
         if self.into is None:
             self.refuse(["replace"], "needs --into")
+
+
+@options
+class NeighbourOptions(ReadOptions):
+    k: int | None = option(int, "How many to list; by default the model's k, or 5.", least=1)
 
 
 @options

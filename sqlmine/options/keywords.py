@@ -167,6 +167,8 @@ class ReportKeywords(TypedDict, total=False):
 class TrainingKeywords(FeatureKeywords, total=False):
     label: str
     """The column that holds the classes."""
+    group: str | None
+    """Leave rows with one value of this column out together, when testing."""
     ignore_case: bool
     """Merge labels that differ only in letter case."""
     max_classes: int
@@ -176,6 +178,8 @@ class TrainingKeywords(FeatureKeywords, total=False):
 class FitKeywords(TrainingKeywords, total=False):
     save: str | None
     """Store the model under this name."""
+    id: str | None
+    """The column that names the training rows."""
 
 
 class PredictKeywords(ReadKeywords, total=False):
@@ -185,6 +189,11 @@ class PredictKeywords(ReadKeywords, total=False):
     """Let --into overwrite a table."""
     explain: bool
     """Add `because`: the voters, or the features that weighed most."""
+
+
+class NeighbourKeywords(ReadKeywords, total=False):
+    k: int | None
+    """How many to list; by default the model's k, or 5."""
 
 
 class EvaluateKeywords(ReadKeywords, total=False):
@@ -234,7 +243,7 @@ class FitMethodKeywords(FitKeywords, total=False):
     """Weigh classes as in the data, or equally. Default: empirical."""
     metric: Literal["euclidean", "manhattan", "chebyshev", "cosine"]
     """How distance is measured. Default: euclidean."""
-    scale: Literal["standard", "minmax", "none"]
+    scale: Literal["standard", "minmax", "robust", "none"]
     """How numbers are made comparable. Default: standard."""
     h: float | None
     """The window's width; by default chosen by leave-one-out."""
@@ -251,7 +260,7 @@ class FitMethodKeywords(FitKeywords, total=False):
 class TuneKeywords(TrainingKeywords, total=False):
     metric: Literal["euclidean", "manhattan", "chebyshev", "cosine"]
     """How distance is measured. Default: euclidean."""
-    scale: Literal["standard", "minmax", "none"]
+    scale: Literal["standard", "minmax", "robust", "none"]
     """How numbers are made comparable. Default: standard."""
     k: Any
     """The values of k, as 1:50 or 1,3,5."""

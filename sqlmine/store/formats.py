@@ -59,7 +59,7 @@ _TRAINING = _READING | {"max_classes": 2000}
 _DEFAULTS_OF_FORMAT_1: Mapping[str, dict[str, Any]] = {
     "itemsets": _MINING | {"closed": False, "maximal": False},
     "rules": _MINING | _RULES,
-    "knn": _DISTANCES | {"k": None, "weights": "uniform", "decay": 0.9},
+    "knn": _DISTANCES | {"k": None, "weights": "uniform", "decay": 0.9, "prior": "empirical"},
     "parzen": _DISTANCES | {"h": None, "k": None, "kernel": "gaussian", "prior": "empirical"},
     "bayes": {"alpha": 1.0, "text": [], "density": "gaussian", "prior": "empirical"},
 }

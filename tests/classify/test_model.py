@@ -82,6 +82,7 @@ def test_a_saved_model_records_its_defaults(db):
         "k": db.model("m").method.k,
         "weights": "uniform",
         "decay": 0.9,
+        "prior": "empirical",
     }
     assert settings["training"]["exclude_columns"] == ["sepal_width"]
     assert settings["training"]["max_classes"] == 2000

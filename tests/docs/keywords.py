@@ -11,6 +11,7 @@ from sqlmine.options.classifiers import (
     FitOptions,
     KnnGrid,
     NaiveBayes,
+    NeighbourOptions,
     Parzen,
     ParzenGrid,
     PredictOptions,
@@ -40,7 +41,7 @@ from typing import Any, Literal, TypedDict
 '''
 
 _OWN = [LoadOptions, ItemsetOptions, RuleOptions, RecommendOptions, ReportOptions]
-_OWN += [FitOptions, PredictOptions, EvaluateOptions]
+_OWN += [FitOptions, PredictOptions, NeighbourOptions, EvaluateOptions]
 _OWN += [AnyEvaluateOptions, CompareOptions, HitOptions, RelatedOptions, ShowOptions]
 # `fit` and `tune` also take the settings of whichever method they are given.
 _COMBINED = {

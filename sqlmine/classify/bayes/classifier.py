@@ -9,7 +9,7 @@ from sqlmine.classify.bayes.densities import Normal
 from sqlmine.classify.bayes.macro import predict_macro
 from sqlmine.classify.bayes.moments import moments_table, normals_in
 from sqlmine.classify.bayes.terms import Terms
-from sqlmine.classify.classifier import Classifier, Schema
+from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.labels import NumberedTally
 from sqlmine.classify.samples import LARGEST, Training, refuse_infinite
 from sqlmine.engine import Relation
@@ -30,8 +30,7 @@ class BayesClassifier(Classifier):
         engine = store.engine
         engine.progress("Counting")
         kinds, normals, counts = fitting.summarise(engine, training, method)
-        features = {each.name: kind for each, kind in zip(training.features, kinds, strict=True)}
-        schema = Schema(training.label, features, training.ignore_case)
+        schema = training.schema(kinds)
         fitted = cls(store, method, schema, {"classes": training.class_table, "counts": counts})
         fitted.normals, fitted._training = normals, training
         engine.scratch.keep(fitted, training.data.relation, training.classes)

@@ -5,8 +5,8 @@ from statistics import median_low
 from typing import NamedTuple
 
 from sqlmine.classify.bayes.densities import KernelGrid, Normal
-from sqlmine.classify.classifier import Kind
 from sqlmine.classify.samples import LARGEST, Training, refuse_infinite
+from sqlmine.classify.schema import Kind
 from sqlmine.engine import Engine, Relation, Table
 from sqlmine.options.classifiers import NaiveBayes
 

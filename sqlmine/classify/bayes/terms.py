@@ -9,7 +9,7 @@ import numpy as np
 
 from sqlmine.classify.bayes.densities import VARIANCE_FLOOR, KernelGrid, Normal
 from sqlmine.classify.bayes.fitting import grids_of
-from sqlmine.classify.classifier import Kind
+from sqlmine.classify.schema import Kind
 from sqlmine.engine import Engine, Relation
 from sqlmine.options.classifiers import NaiveBayes
 

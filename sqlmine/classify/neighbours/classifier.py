@@ -6,10 +6,10 @@ from typing import Self
 
 import numpy as np
 
-from sqlmine.classify.classifier import Classifier, Kind, Schema
+from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.labels import NumberedTally
 from sqlmine.classify.neighbours.points import Array, Points
-from sqlmine.classify.neighbours.voters import Setting, Voters
+from sqlmine.classify.neighbours.voters import Guesses, Setting, Voters
 from sqlmine.classify.neighbours.votes import NO_CLASS
 from sqlmine.classify.samples import Training, refuse_infinite
 from sqlmine.engine import Relation
@@ -35,12 +35,9 @@ class NeighbourClassifier(Classifier):
     @classmethod
     def fit(cls, store: Store, method: Setting, training: Training) -> Self:
         engine = store.engine
-        kinds: dict[str, Kind] = {
-            each.name: "number" if each.is_number else "category" for each in training.features
-        }
         samples = engine.store(training.rows(engine, numbered=True), "samples")
         parts = {"classes": training.class_table, "samples": samples}
-        fitted = cls(store, method, Schema(training.label, kinds, training.ignore_case), parts)
+        fitted = cls(store, method, training.schema(), parts)
         fitted._check_k([method], leaving_one_out=False)
         _note_gaps(fitted.voters.gaps)
         return fitted
@@ -92,6 +89,36 @@ class NeighbourClassifier(Classifier):
         self._check_k(settings, leaving_one_out=True)
         test = partial(self.voters.errors, settings=settings)
         return [n for _, n in sorted(self._test(test, ["setting"], sample, len(settings)))]
+
+    def held_out(self, sample: int | None = None) -> Relation:
+        self._check_k([self.method], leaving_one_out=True)
+        points, rows = self.tested_points(sample)
+        queries = self.engine.register(
+            {"number": np.arange(len(points)), "point": points, "n": rows}
+        )
+        columns = {"actual": "INTEGER", "class": "INTEGER", "n": "BIGINT"}
+        columns |= {f"p{number}": "DOUBLE" for number in range(len(self.classes))}
+        test = partial(self.voters.held_out, setting=self.method)
+        return self.engine.apply(test, queries, len(points), self._batch_rows(1), columns)
+
+    def guesses(self, settings: Sequence[Setting], sample: int | None) -> Guesses:
+        """What each setting predicts for each tested row, from one search."""
+        self._check_k(settings, leaving_one_out=True)
+        points, rows = self.tested_points(sample)
+        return self.voters.guesses(self.engine.embedded, points, rows, settings)
+
+    def mistakes(self, settings: Sequence[Setting], sample: int | None) -> Array:
+        """(settings, classes): the rows of each class that a setting gets wrong. It scales."""
+        _, actual, predicted = self.guesses(settings, sample)
+        classes = len(self.classes)
+        return np.array(
+            [np.bincount(actual[each != actual], minlength=classes) for each in predicted]
+        )
+
+    @property
+    def samples(self) -> Relation:
+        """The training rows: number, class, f0, f1, ..."""
+        return self.parts["samples"]
 
     def largest_k(self, *, leaving_one_out: bool) -> int:
         """A Parzen window needs one row more than its k, to reach to."""

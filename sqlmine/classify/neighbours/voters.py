@@ -1,7 +1,7 @@
 """Training rows in memory, voting on batches of queries. With no connection, they can travel."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, cast
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 
@@ -19,6 +19,16 @@ Setting = KNN | Parzen
 Columns = Mapping[str, Array]
 
 _MOST_EXPLAINED = 10
+
+
+class Guesses(NamedTuple):
+    """Training rows, each predicted without itself or its group."""
+
+    number: Array
+    """Each row's number in the source, rising."""
+    actual: Array
+    predicted: Array
+    """(settings, rows): a class, or NO_CLASS."""
 
 
 class Voters:
@@ -43,6 +53,7 @@ class Voters:
         self._classes = PointClasses(
             row_classes[examples].astype(np.intp), np.bincount(row_classes, minlength=len(labels))
         )
+        self._point_of_row, self._numbers = point_of_row, columns["number"]
         self._is_number = list(is_number.values())
         self._class_names = [str(label) for label in labels]
         self._source_rows = columns["number"][examples] + 1
@@ -86,6 +97,31 @@ class Voters:
             reasons = np.array(self._reasons(search, setting), dtype=object)
             result["because"] = np.where(has_no_class, "", reasons[query_of_row])
         return result
+
+    def guesses(
+        self, engine: EmbeddedEngine, points: Array, rows: Array, settings: Sequence[Setting]
+    ) -> Guesses:
+        search = Search.leaving_out(engine, self.index, points)
+        predicted = self._scores(search, settings, reduce=winners)[:, search.places()]
+        tested = np.repeat(np.arange(len(points)), rows)
+        nth = np.arange(len(tested)) - (rows.cumsum() - rows)[tested]
+        firsts = self.index.rows.cumsum() - self.index.rows
+        number = self._numbers[self._point_of_row.argsort()[firsts[points[tested]] + nth]]
+        tested = tested[number.argsort()]
+        return Guesses(
+            np.sort(number), self._classes.of_point[points[tested]], predicted[:, tested]
+        )
+
+    def held_out(
+        self, engine: EmbeddedEngine, columns: Columns, setting: Setting
+    ) -> dict[str, Array]:
+        search = Search.leaving_out(engine, self.index, columns["point"])
+        [scores] = self._scores(search, [setting], reduce=lambda scores: scores)
+        predicted = winners(scores)
+        shares = scores.T / np.where(predicted == NO_CLASS, np.nan, scores.sum(axis=1))
+        actual = self._classes.of_point[columns["point"][search.order]]
+        result = {"actual": actual, "class": predicted, "n": columns["n"][search.order]}
+        return result | {f"p{number}": column.copy() for number, column in enumerate(shares)}
 
     def confusion(
         self, engine: EmbeddedEngine, columns: Columns, setting: Setting

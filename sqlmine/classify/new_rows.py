@@ -1,0 +1,44 @@
+"""Reads the rows that a model is to label, with their features as it was fitted on them."""
+
+from typing import Any
+
+from sqlmine import sources
+from sqlmine.classify.classifier import Classifier, Predictions
+from sqlmine.classify.samples import Inputs, matching_features
+from sqlmine.options.reading import ReadOptions
+from sqlmine.sources import Dataset, Request
+
+
+def read(classifier: Classifier, source: Any, options: ReadOptions, label: str | None) -> Dataset:
+    """The features, with the label for a test, or else with all the other columns."""
+    classifier.engine.progress("Reading")
+    schema = classifier.schema
+    labels = [] if label is None else [label]
+    categories = [name for name, is_number in schema.is_number.items() if not is_number]
+    request = Request(
+        options,
+        [*schema.names, *labels],
+        takes_others=label is None,
+        verbatim=[*labels, *categories],
+    )
+    return sources.read(classifier.store, source, request)
+
+
+def numbered(classifier: Classifier, data: Dataset, options: ReadOptions) -> tuple[Inputs, int]:
+    """A numbered copy of the rows, and how many there are."""
+    engine = classifier.engine
+    copy = engine.create("classify/inputs", source=data, number=Inputs.number)
+    features = matching_features(
+        engine, Dataset(copy, data.columns), classifier.schema.is_number, options.decimal
+    )
+    return Inputs(copy, list(data.columns), [feature.sql for feature in features]), copy.rows
+
+
+def predict(
+    classifier: Classifier, data: Dataset, options: ReadOptions, *, explain: bool
+) -> tuple[Predictions, int]:
+    """The predictions, and how many there are."""
+    inputs, count = numbered(classifier, data, options)
+    scores = classifier.score(inputs.rows(classifier.engine), count, explain=explain)
+    class_table, names = classifier.parts["classes"], classifier.classes.names
+    return Predictions(inputs, scores, class_table, names, explain), count

@@ -1,0 +1,37 @@
+"""The columns that a model was fitted on."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+Kind = Literal["number", "flag", "category", "text", "vector"]
+"""What a feature holds. A flag is a number that is only ever 0 or 1; a vector is a list of them."""
+
+
+@dataclass(frozen=True)
+class Schema:
+    label: str
+    features: dict[str, Kind]
+    """In order: the feature at index 0 is the column f0 in SQL."""
+    ignore_case: bool
+    widths: dict[str, int] = field(default_factory=dict)
+    """How many numbers each vector has."""
+    id: str | None = None
+    """The column that names the training rows."""
+    group: str | None = None
+    """The column whose rows are left out together."""
+    costs: list[float] | None = None
+    """For each class, what it costs to miss one of its rows."""
+
+    @property
+    def names(self) -> list[str]:
+        return list(self.features)
+
+    @property
+    def is_number(self) -> dict[str, bool]:
+        return {name: kind in ("number", "flag") for name, kind in self.features.items()}
+
+    @property
+    def numbers(self) -> dict[int, str]:
+        """The index and the name of each feature that is a number."""
+        is_number = self.is_number
+        return {index: name for index, name in enumerate(self.features) if is_number[name]}
