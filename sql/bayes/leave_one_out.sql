@@ -1,11 +1,11 @@
 {# Predict each training row from all the others, with no refit: the row is subtracted from its
    class's sums, and from the sums that set the least variance. A value or word that only this row
    has is unseen.
-   In: rows (number, class, features), terms, moments. Out: actual, predicted, n. #}
+   In: rows (number, class, features), terms, moments. Out: number, actual, class, p0, p1, ..., n. #}
 {% from "bayes/_evidence.sql" import log_share, number_lines, value_lines, words_of %}
 {% from "bayes/_features.sql" import real %}
 {% from "bayes/_normal.sql" import log_normal_of_line %}
-{% from "bayes/_scoring.sql" import highest, winner %}
+{% from "bayes/_scoring.sql" import decided %}
 {% set classes, alpha = terms.classes, terms.method.alpha %}
 
 {# The mean and the variance of n values, once `value` is taken out. #}
@@ -78,7 +78,7 @@ WITH evidence AS (
   {% endfor %}
 ),
 scored AS (
-  SELECT class AS actual
+  SELECT number, class AS actual
   {% for c in classes %}
     , CASE WHEN class = {{ c }} THEN {{ real(terms.log_prior(c, left_out=1)) }} + sum(own)
            ELSE {{ real(terms.log_prior(c)) }} + sum(l_{{ c }}) END AS s{{ c }}
@@ -86,6 +86,5 @@ scored AS (
   FROM evidence
   GROUP BY number, class
 )
-SELECT actual, {{ winner(classes) }} AS predicted, count(*) AS n
-FROM (SELECT *, {{ highest(classes) }} AS best FROM scored)
-GROUP BY 1, 2
+SELECT number, actual, class{% for c in classes %}, p{{ c }}{% endfor %}, 1::BIGINT AS n
+FROM {{ decided("scored", classes) }}

@@ -5,7 +5,7 @@
 {% from "bayes/_evidence.sql" import evidence %}
 {% from "bayes/_features.sql" import real %}
 {% from "bayes/_normal.sql" import log_normal %}
-{% from "bayes/_scoring.sql" import highest, winner %}
+{% from "bayes/_scoring.sql" import decided %}
 {% from "classify/_sums.sql" import added %}
 {% set classes, written_out = terms.classes, terms.written_out %}
 {% set has_number_lines = terms.normals and not written_out %}
@@ -41,19 +41,6 @@ WITH scored AS (
     GROUP BY number
   ) e ON e.number = r.number
   {% endif %}
-),
-{# Odds against the best class, which cannot all underflow. #}
-decided AS (
-  SELECT *, {{ winner(classes) }} AS class
-  {% set odds = [] %}
-  {% for c in classes %}
-    {% set _ = odds.append("odds%d" % c) %}
-    , exp(s{{ c }} - best) AS odds{{ c }}
-  {% endfor %}
-  FROM (SELECT *, {{ highest(classes) }} AS best FROM scored)
 )
-SELECT number, class, 1 / total AS probability, best, skipped
-{% for c in classes %}
-  , odds{{ c }} / total AS p{{ c }}{{ ", s%d" % c if with_logs }}
-{% endfor %}
-FROM (SELECT *, {{ added(odds) }} AS total FROM decided)
+SELECT number, class, probability, best, skipped{% for c in classes %}, p{{ c }}{{ ", s%d" % c if with_logs }}{% endfor +%}
+FROM {{ decided("scored", classes) }}

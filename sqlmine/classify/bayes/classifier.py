@@ -81,8 +81,16 @@ class BayesClassifier(Classifier):
 
     def _confusion(self) -> Relation:
         """actual, predicted, n: the result of leave-one-out, which is computed once."""
-        if "confusion" in self.parts:
-            return self.parts["confusion"]
+        if "confusion" not in self.parts:
+            tally = self.held_out().select(
+                "actual, class AS predicted, count(*) AS n", "GROUP BY 1, 2"
+            )
+            self.parts["confusion"] = self.engine.store(tally, "confusion")
+            self.engine.scratch.keep(self, self.parts["confusion"])
+        return self.parts["confusion"]
+
+    def held_out(self, sample: int | None = None) -> Relation:
+        """number, actual, class, p0, p1, ..., n. Every row is tested, whatever the `sample`."""
         engine = self.engine
         engine.progress("Leaving one out")
         # Read more than once, so numbered once.
@@ -92,6 +100,4 @@ class BayesClassifier(Classifier):
         tested = engine.rows(f"SELECT sum(n) FROM {table} GROUP BY actual ORDER BY actual")
         if [n for (n,) in tested] != self.classes.rows:
             raise Error("The training table has changed since this model was fitted. Fit again.")
-        engine.scratch.keep(self, table)
-        self.parts["confusion"] = table
         return table
