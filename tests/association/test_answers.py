@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import sqlmine
-from tests.association.oracle import as_itemsets
+from tests.association.oracle import as_itemsets, as_rules
 
 
 def baskets(text):
@@ -154,6 +154,32 @@ def test_a_rule_no_more_confident_than_a_general_one_is_redundant(db):
 
     assert "a>c" in found
     assert "ab>c" not in found
+
+
+def test_full_words_of_items_and_a_rule_of_twelve(anywhere):
+    """Both make long expressions of bit operators, on which Spark's planner can stall."""
+    parts = tuple(f"part {number:02}" for number in range(11))
+    couples = [(f"left {number}", f"right {number}") for number in range(26)]
+    one_short = [[part for part in parts if part != missing] for missing in parts]
+    weighted = [([*parts, "glue"], 2), *((list(couple), 2) for couple in couples)]
+    weighted += [(items, 1) for items in one_short]
+    # Large counts need wide lanes, and then a full word takes the most sums.
+    weighted.append((["bag"], 10_000_000))
+
+    found = anywhere.rules(
+        pd.DataFrame(weighted, columns=["items", "times"]),
+        item="items",
+        basket_weight="times",
+        min_count=2,
+        min_confidence=1,
+        max_consequent=1,
+        non_redundant=True,
+        counting="dense",
+    )
+
+    expected = [(parts, ("glue",)), *((("glue",), (part,)) for part in parts)]
+    expected += [((a,), (b,)) for couple in couples for a, b in (couple, couple[::-1])]
+    assert as_rules(found) == dict.fromkeys(expected, 2)
 
 
 def test_a_named_consequent_changes_no_measure(db):

@@ -61,7 +61,6 @@ def random_options(chance, kind):
     return options | chance.choice([{"min_count": 1}, {"min_count": 3}, {"min_support": 0.25}])
 
 
-@pytest.mark.parametrize("kind", ["itemsets", "rules"])
 def as_if_large(patch, chance):
     """Send a small input down the paths that only large ones take."""
     if chance.random() < 0.5:
