@@ -19,13 +19,13 @@ from sqlmine.engine import Relation
 from sqlmine.engine.spark import DataFrame, SparkEngine, spark_errors
 from sqlmine.messages import Error, listed, note, quoted
 from sqlmine.signals import committing
-from sqlmine.store import spark_writing
+from sqlmine.store import refusals, spark_writing
 from sqlmine.store.base import ColumnChoice, Store, WriteMode, narrowed, outcome_of_replacing
 from sqlmine.store.formats import FORMAT_VERSION
 from sqlmine.store.origin import is_query
 from sqlmine.store.saved import Contents, Saved
 from sqlmine.store.spark_catalog import SparkCatalog
-from sqlmine.store.spark_writing import attempt
+from sqlmine.store.spark_writing import attempt, full_name
 
 _SCHEMA = "_sqlmine"
 # Marks our views. A user who replaces one removes the mark, and then owns it.
@@ -128,7 +128,7 @@ class SparkStore(Store):
             if not engine.reads_path(text):
                 if not self._owner(text):
                     raise self.missing_table(text)
-                return Relation.named(engine.name(*text.split(".")))
+                return Relation.named(full_name(engine, text))
             path = text if "://" in text else str(Path(text).expanduser().absolute())
             with spark_errors():
                 source = engine.session.read.parquet(path, mergeSchema=True)
@@ -144,7 +144,7 @@ class SparkStore(Store):
 
     def _require_writable(self) -> None:
         if self._read_only:
-            raise Error("The database is open read-only, so nothing can be stored in it.")
+            raise refusals.read_only()
 
     def _private_names(self) -> list[str]:
         with spark_errors():
@@ -238,7 +238,7 @@ class SparkStore(Store):
     def _write(self, table: str, rows: Relation, mode: WriteMode) -> None:
         existing = None if mode == "create" else self.catalog.described(tuple(table.split(".")))
         if existing is not None and existing.tableType not in ("MANAGED", "EXTERNAL"):
-            raise Error(f"{quoted(table)} is not an ordinary table. Choose another name.")
+            raise refusals.not_an_ordinary_table(table)
         spark_writing.write(self.engine, table, rows, mode)
 
 

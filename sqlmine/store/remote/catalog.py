@@ -22,7 +22,9 @@ class RemoteCatalog(Catalog):
         with self._link.transaction() as session:
             # A schema_translate_map applies to a name given as a source, but not to one in SQL.
             schemas = {written, session.translated(written)}
-            return [found for each in schemas for found in _first(session, each, table, home)]
+            return [
+                found for each in schemas for found in _first_on_path(session, each, table, home)
+            ]
 
     def macros(self) -> Mapping[str, Sequence[Macro]]:
         functions = defaultdict(list)
@@ -38,7 +40,7 @@ class RemoteCatalog(Catalog):
             return session.text_of(statements.selection(statements.as_from(source), None))
 
 
-def _first(session: Session, schema: str | None, name: str, home: Name) -> list[Found]:
+def _first_on_path(session: Session, schema: str | None, name: str, home: Name) -> list[Found]:
     """Look in the schema given, or else along the search path."""
     path = [spelling(schema, session.schemas())] if schema else [*home, *session.search_path()]
     for each in filter(None, path):

@@ -16,13 +16,13 @@ _SHORTEST_LINE_LIMIT = 2**21
 
 
 def is_possible(session: Session) -> bool:
-    return session.connection.dialect.driver == "psycopg"
+    return session.has_psycopg
 
 
 def copy_out(engine: DuckEngine, session: Session, statement: sa.Select[Any]) -> Table:
     """Fetch a statement that has no parameters."""
     query = session.text_of(statement).replace("%%", "%")
-    with TemporaryDirectory(prefix="sqlmine-") as folder, _cursor(session.connection) as cursor:
+    with TemporaryDirectory(prefix="sqlmine-") as folder, _cursor(session) as cursor:
         columns = cursor.execute(f"SELECT * FROM ({query}) AS source LIMIT 0").description
         found = cursor.execute("SELECT oid FROM pg_type WHERE typcategory = 'A'")
         arrays = {oid for (oid,) in found}
@@ -45,7 +45,7 @@ def copy_in(
 ) -> None:
     names = ", ".join(map(session.quote, columns))
     command = f"COPY {session.qualified(table)} ({names}) FROM STDIN"
-    with _cursor(session.connection) as cursor, cursor.copy(command) as copy:
+    with _cursor(session) as cursor, cursor.copy(command) as copy:
         for rows in batches:
             for row in rows:
                 copy.write_row(row)
@@ -92,9 +92,9 @@ def _finish(wire: Any) -> None:
 
 
 @contextmanager
-def _cursor(connection: sa.Connection) -> Iterator[Any]:
+def _cursor(session: Session) -> Iterator[Any]:
     """The driver's own cursor. SQLAlchemy does not see its failures, so tell it of a lost line."""
-    driver: Any = connection.connection.driver_connection
+    connection, driver = session.connection, session.driver
     try:
         with driver.cursor() as cursor:
             yield cursor

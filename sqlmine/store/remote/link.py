@@ -91,7 +91,7 @@ class Link:
 
     def _cause(self, error: BaseException) -> str:
         message = self.session_type.message_of(_drivers_own(error))
-        lines = urls.without_secrets(message, self._engine.url).splitlines()
+        lines = urls.without_own_passwords(message, self._engine.url).splitlines()
         cause = " ".join(line for line in lines[:2] if not line.startswith(("LINE ", "[SQL")))
         return " ".join(cause.split())
 

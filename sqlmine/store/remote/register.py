@@ -8,11 +8,12 @@ from sqlalchemy.dialects import mysql
 
 from sqlmine.engine import DuckEngine, Relation, Table
 from sqlmine.messages import Error, folded, quoted
-from sqlmine.store.base import FORMAT_VERSION, Contents, Saved
+from sqlmine.store.formats import FORMAT_VERSION
 from sqlmine.store.remote import parts
 from sqlmine.store.remote.change import Change
 from sqlmine.store.remote.sessions import Session
 from sqlmine.store.remote.writing import Outgoing
+from sqlmine.store.saved import Contents, Saved
 
 # Not every database has schemas, nor may every user make one, so our tables share a prefix.
 PREFIX = "_sqlmine_"

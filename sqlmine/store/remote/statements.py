@@ -8,7 +8,8 @@ import sqlalchemy as sa
 
 from sqlmine.engine import DuckEngine, Table
 from sqlmine.messages import Error, quoted
-from sqlmine.store.base import ColumnChoice, is_query
+from sqlmine.store.base import ColumnChoice
+from sqlmine.store.origin import is_query
 from sqlmine.store.remote import copying, reading
 from sqlmine.store.remote.commits import Commits
 from sqlmine.store.remote.sessions import Session, spelling

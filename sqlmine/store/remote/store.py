@@ -9,12 +9,15 @@ import sqlalchemy as sa
 from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import only_reads
 from sqlmine.messages import Error, folded, quoted
-from sqlmine.store.base import ColumnChoice, Contents, Saved, Store, WriteMode, is_query
+from sqlmine.store import refusals
+from sqlmine.store.base import ColumnChoice, Store, WriteMode
+from sqlmine.store.origin import is_query
 from sqlmine.store.remote import register, statements
 from sqlmine.store.remote.catalog import RemoteCatalog
 from sqlmine.store.remote.link import Link
 from sqlmine.store.remote.sessions import Session
 from sqlmine.store.remote.writing import Outgoing
+from sqlmine.store.saved import Contents, Saved
 
 
 class RemoteStore(Store):
@@ -103,7 +106,7 @@ class RemoteStore(Store):
 
     def _require_writable(self) -> None:
         if self._read_only:
-            raise Error("The database is open read-only, so nothing can be stored in it.")
+            raise refusals.read_only()
 
     def _owner(self, name: str) -> Literal["user", "sqlmine"] | None:
         if folded(name).startswith(register.PREFIX):
@@ -140,7 +143,7 @@ class RemoteStore(Store):
             session = change.session
             if session.find(table) is not None:
                 if mode == "create":
-                    raise Error(f"{quoted(table)} already exists. Add --replace to overwrite it.")
+                    raise refusals.already_exists(table)
                 if mode == "append":  # Another writer has made it meanwhile.
                     self._append(session, table, rows)
                     return
@@ -163,7 +166,7 @@ class RemoteStore(Store):
 def _ordinary_table(session: Session, name: str) -> str:
     found = session.find(name)
     if found is None or not session.is_ordinary_table(found):
-        raise Error(f"{quoted(name)} is not an ordinary table. Choose another name.")
+        raise refusals.not_an_ordinary_table(name)
     return found
 
 

@@ -2,7 +2,7 @@
 
 import re
 from importlib.util import find_spec
-from typing import Any, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 import sqlalchemy as sa
 
@@ -15,11 +15,21 @@ _MISPLACED_PASSWORD = re.compile(r"(passw(or)?d|pwd)\s*=", re.IGNORECASE)
 _UNESCAPED_AT = re.compile(r"://[^:/]*:[^@]*@([^?]*|[^=]*)@")
 
 _EXTRAS = {"psycopg": "'sqlmine[postgres]'", "pymysql": "'sqlmine[mariadb]'"}
-# For a URL that names no driver: ours, and the one that SQLAlchemy has long used, with its module.
+
+
+class _Drivers(NamedTuple):
+    """For a URL that names no driver."""
+
+    ours: str
+    older: str
+    """The one that SQLAlchemy has long used."""
+    older_module: str
+
+
 _DRIVERS = {
-    "postgresql": ("psycopg", "psycopg2", "psycopg2"),
-    "mariadb": ("pymysql", "mysqldb", "MySQLdb"),
-    "mysql": ("pymysql", "mysqldb", "MySQLdb"),
+    "postgresql": _Drivers("psycopg", "psycopg2", "psycopg2"),
+    "mariadb": _Drivers("pymysql", "mysqldb", "MySQLdb"),
+    "mysql": _Drivers("pymysql", "mysqldb", "MySQLdb"),
 }
 
 
@@ -43,7 +53,7 @@ def place(url: sa.URL) -> str:
     return without_passwords(url.set(query={}).render_as_string(hide_password=True))
 
 
-def without_secrets(text: str, url: sa.URL) -> str:
+def without_own_passwords(text: str, url: sa.URL) -> str:
     """A driver's message, with whatever it repeats of the URL's passwords hidden."""
     secrets = [url.password or ""]
     for option, values in url.normalized_query.items():

@@ -8,7 +8,8 @@ import sqlalchemy as sa
 
 from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import translated_errors
-from sqlmine.messages import Error, listed, note, quoted
+from sqlmine.messages import Error, note, quoted
+from sqlmine.store import refusals
 from sqlmine.store.remote import copying
 from sqlmine.store.remote.columns import ZONED, ColumnTypes, Room, SqlType
 from sqlmine.store.remote.reading import BATCH_CELLS
@@ -63,23 +64,22 @@ class Outgoing:
         types, existing = session.types, session.column_types(table, session.schema)
         incoming = engine.columns(rows)
         if extra := [name for name in incoming if spelling(name, existing) is None]:
-            raise Error(f"The table {quoted(table)} has no column {listed(extra)}.")
+            raise refusals.no_such_columns(table, extra)
         routes = []
         for name, given in incoming.items():
             target = spelling(name, existing) or name
             if given == ZONED and session.shifts_utc(existing[target]):
-                raise Error(
-                    f"Cannot append: column {quoted(name)} of {quoted(table)} takes times in the "
-                    "server's time zone. Give them in that zone, as plain timestamps."
+                reason = (
+                    "takes times in the server's time zone. "
+                    "Give them in that zone, as plain timestamps."
                 )
+                raise refusals.cannot_append(table, name, reason)
             room = types.room_in(existing[target]) or types.room_in(types.options_for(given)[-1])
             route = Route(name, given, target, existing[target], room or Room("VARCHAR"))
             if (changed := _changed_value(engine, types, rows, route)) is not None:
-                raise Error(
-                    f"Cannot append: column {quoted(name)} of {quoted(table)} is "
-                    f"{_declaration(session, existing[target])}, "
-                    f"which would change the value {changed}."
-                )
+                declared = _declaration(session, existing[target])
+                reason = f"is {declared}, which would change the value {changed}."
+                raise refusals.cannot_append(table, name, reason)
             routes.append(route)
         return cls(engine, types, rows, routes)
 

@@ -54,6 +54,15 @@ class Session:
         self._translations: dict[str | None, str | None] = options.get("schema_translate_map") or {}
         self.schema = self.translated(None)
 
+    @property
+    def driver(self) -> Any:
+        """The driver's own connection."""
+        return self.connection.connection.driver_connection
+
+    @property
+    def has_psycopg(self) -> bool:
+        return self.connection.dialect.driver == "psycopg"
+
     # Transactions
 
     @contextmanager

@@ -64,12 +64,12 @@ class Postgres(Session):
         return super().names(schema) + self.inspector.get_materialized_view_names(schema)
 
     def before_fetching(self) -> None:
-        if self._has_psycopg:
+        if self.has_psycopg:
             sa.event.listen(self.connection, "before_cursor_execute", _fetch_as_text)
             sa.event.listen(self.connection, "after_cursor_execute", _skip_to_last_result)
 
     def arrival(self, description: Any) -> Arrival | None:
-        if not self._has_psycopg:
+        if not self.has_psycopg:
             return None
         return arrival(description.type_display, description.type_display.endswith("]"))
 
@@ -111,10 +111,6 @@ class Postgres(Session):
             SELECT conrelid::regclass::text FROM pg_constraint
             WHERE confrelid = to_regclass(:name) AND conrelid <> confrelid AND conparentid = 0"""
         return [name for (name,) in self.rows(query, name=self.qualified(table))]
-
-    @property
-    def _has_psycopg(self) -> bool:
-        return self.connection.dialect.driver == "psycopg"
 
 
 def arrival(declared: str, is_array: bool) -> Arrival:

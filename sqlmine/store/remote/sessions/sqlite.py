@@ -6,7 +6,6 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
-from typing import Any
 
 import sqlalchemy as sa
 
@@ -35,14 +34,14 @@ class Sqlite(Session):
 
     @property
     def is_autocommitting(self) -> bool:
-        return not self._driver.in_transaction
+        return not self.driver.in_transaction
 
     def commit(self, outcome: str | None) -> None:
         """A commit waits for readers. Between its tries, a request to stop is heard."""
         self._patiently(partial(super().commit, outcome))
 
     def _commit(self) -> None:
-        self._driver.commit()  # SQLAlchemy would give the transaction up after one failure
+        self.driver.commit()  # SQLAlchemy would give the transaction up after one failure
         super()._commit()
 
     def schemas(self) -> list[str]:
@@ -70,10 +69,10 @@ class Sqlite(Session):
         with self._pragma("busy_timeout", self.wait_seconds * 1000):
             # Python's driver begins only before INSERT and the like, so a DROP would be final.
             if access == "read":
-                if not self._driver.in_transaction:
-                    self._driver.execute("BEGIN")
+                if not self.driver.in_transaction:
+                    self.driver.execute("BEGIN")
                 # The first read takes the lock, and the transaction keeps it.
-                self._patiently(lambda: self._driver.execute("PRAGMA schema_version").fetchall())
+                self._patiently(lambda: self.driver.execute("PRAGMA schema_version").fetchall())
                 with self._pragma("query_only", 1):
                     yield
             else:
@@ -82,9 +81,9 @@ class Sqlite(Session):
 
     def _begin_as_the_only_writer(self) -> None:
         """A transaction that reads first, and only then asks to write, is refused at once."""
-        if self._driver.in_transaction:  # begun by a hook on the caller's Engine
-            self._driver.execute("COMMIT")
-        self._patiently(lambda: self._driver.execute("BEGIN IMMEDIATE"))
+        if self.driver.in_transaction:  # begun by a hook on the caller's Engine
+            self.driver.execute("COMMIT")
+        self._patiently(lambda: self.driver.execute("BEGIN IMMEDIATE"))
 
     def _patiently(self, take_lock: Callable[[], object]) -> None:
         deadline = time.monotonic() + self.wait_seconds
@@ -114,13 +113,9 @@ class Sqlite(Session):
     def _catalogue(self) -> str:
         return self.qualified("sqlite_master")
 
-    @property
-    def _driver(self) -> Any:
-        return self.connection.connection.driver_connection
-
     @contextmanager
     def _pragma(self, name: str, value: int) -> Iterator[None]:
-        driver = self._driver
+        driver = self.driver
         [(earlier,)] = driver.execute(f"PRAGMA {name}")
         driver.execute(f"PRAGMA {name} = {value}").close()
         try:
