@@ -12,6 +12,9 @@ from typing import Any
 
 from sqlmine.messages import counted, printable
 
+_NARROWEST_COLUMN = 9
+_UNWRAPPED = 100_000
+
 
 @dataclass(frozen=True)
 class Preview:
@@ -46,9 +49,10 @@ class Preview:
         for row in cells:
             table.add_row(*map(Text, row))
         # Wrap to fit a terminal, but never so tightly that a column is squeezed out.
-        fit = max(shutil.get_terminal_size().columns, sum(max(len(c), 9) + 1 for c in self.columns))
+        tightest = sum(max(len(name), _NARROWEST_COLUMN) + 1 for name in self.columns)
+        fit = max(shutil.get_terminal_size().columns, tightest)
         output = StringIO()
-        Console(file=output, width=fit if sys.stdout.isatty() else 100_000).print(table)
+        Console(file=output, width=fit if sys.stdout.isatty() else _UNWRAPPED).print(table)
         lines = [line.rstrip() for line in output.getvalue().splitlines()]
         return "\n".join([*lines, self.caption]).rstrip()
 
@@ -70,14 +74,20 @@ def _is_number(value: object) -> bool:
 
 def _formatted(column: Sequence[Any]) -> list[str]:
     """One column's cells. Floats share their decimals, so that they line up."""
-    floats = [abs(x) for x in column if isinstance(x, float) and math.isfinite(x)]
-    largest = max(floats, default=0) or 1
-    if not 1e-5 <= largest < 1e15:
-        style = ".2e"
-    else:
-        most = max(2, 2 - math.floor(math.log10(largest)))
-        style = f".{next((d for d in range(most) if all(round(x, d) == x for x in floats)), most)}f"
+    style = _float_style([abs(x) for x in column if isinstance(x, float) and math.isfinite(x)])
     return [format(value, style) if isinstance(value, float) else _cell(value) for value in column]
+
+
+def _float_style(sizes: Sequence[float]) -> str:
+    """Three digits of the largest and at least two decimals, unless fewer show all exactly."""
+    largest = max(sizes, default=0) or 1
+    if not 1e-5 <= largest < 1e15:
+        return ".2e"
+    most_decimals = max(2, 2 - math.floor(math.log10(largest)))
+    for decimals in range(most_decimals):
+        if all(round(size, decimals) == size for size in sizes):
+            return f".{decimals}f"
+    return f".{most_decimals}f"
 
 
 def _cell(value: object) -> str:

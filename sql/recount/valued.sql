@@ -1,4 +1,7 @@
-{# What rules are worth. In: rules, whole and antecedent (their counts), takings, has_later. Out: id, value, upside. #}
+{# What rules are worth. `value` is the money on the rule's items, in the baskets that hold the whole rule.
+   `upside` is the baskets that hold the antecedent but not the whole consequent, times the consequent's mean
+   value in the baskets that hold the whole rule. Baskets count by their weight.
+   In: rules, whole and antecedent (their counts), takings, has_later. Out: id, value, upside. #}
 {# The last digits of a sum depend on the order of its rows, and would change the order of the rules. #}
 WITH wholes AS (SELECT itemset, round(sum(value), 6) AS value FROM {{ takings }} GROUP BY itemset),
 consequents AS (

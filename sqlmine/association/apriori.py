@@ -35,7 +35,7 @@ class Apriori:
     def grow(self, max_length: int | None) -> Iterator[Level]:
         """Yield the levels that are not empty, up to a length."""
         counter, counts = self.count_pairs(with_pairs=max_length != 1)
-        singles, pairs = self.first_levels(counts)
+        singles, pairs = self.first_level(counts, size=1), self.first_level(counts, size=2)
         for level in (singles, pairs):
             if level.length:
                 yield self._added(level)
@@ -63,10 +63,10 @@ class Apriori:
         least = min(self.min_counts)
         return counter, counter.count(self.steps, self.kin, least, with_pairs=with_pairs)
 
-    def first_levels(self, counts: Table) -> tuple[Level, Level]:
-        singles = self.steps.create("apriori/first_levels", counts=counts, size=1)
-        pairs = self.steps.create("apriori/first_levels", counts=counts, size=2)
-        return Level(1, singles.rows, singles), Level(2, pairs.rows, pairs)
+    def first_level(self, counts: Table, size: int) -> Level:
+        """Level 1 or 2, from the counts of `count_pairs`."""
+        itemsets = self.steps.create("apriori/first_levels", counts=counts, size=size)
+        return Level(size, itemsets.rows, itemsets)
 
     def raise_thresholds(self, least_counts: Sequence[int]) -> None:
         """For the levels that are still to come."""
@@ -90,12 +90,14 @@ class Apriori:
         # A longer itemset would have size + 1 subsets in this level.
         if level.length <= level.size or (max_length and level.size >= max_length):
             return False
-        outlook = (self.steps, self.levels, self.items.rows, self.kin, max_length)
-        self.was_cut_short = not self.limits.allow_next_level(*outlook)
-        return not self.was_cut_short
+        is_allowed = self.limits.allow_next_level(
+            self.steps, self.levels, self.items.rows, self.kin, max_length
+        )
+        self.was_cut_short = not is_allowed
+        return is_allowed
 
     def _check_keys(self) -> None:
         """Look-ups by key are exact only if no two itemsets share one."""
         repeats = f"SELECT count(*) - count(DISTINCT key) FROM {self.itemsets}"
-        if self.levels[1:] and self.engine.value(repeats):
+        if len(self.levels) > 1 and self.engine.value(repeats):
             raise Error("Two itemsets drew the same 64-bit key, a rare accident. Run this again.")

@@ -3,16 +3,18 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlmine.association.catalogue import Catalogue, find_items
+from sqlmine.association.catalogue import Catalogue
 from sqlmine.association.layouts import read_lines
 from sqlmine.association.lines import Lines
+from sqlmine.association.vocabulary import Vocabulary
 from sqlmine.engine import Engine, Relation, Table
 from sqlmine.messages import Error, listed, quoted
 from sqlmine.options.mining import CountingOptions
 from sqlmine.sources.dataset import is_whole
 from sqlmine.store import Store
 
-_ITEM_OPTIONS = ("containing", "antecedent", "consequent", "exclude_items")
+# The options that name items which a result must have.
+_FOCUSING_OPTIONS = ("containing", "antecedent", "consequent")
 _HEAVIEST = 10**12
 
 
@@ -63,7 +65,7 @@ class Baskets:
         in_use = {
             "grp": options.by,
             "weight": options.basket_weight,
-            "focus": named["containing"] or named["antecedent"] or named["consequent"],
+            "focus": any(named[name] for name in _FOCUSING_OPTIONS),
         }
         traits = tuple(trait for trait, is_used in in_use.items() if is_used)
         inputs = {"catalogue": catalogue, "keys": list(lines.keys), "traits": traits}
@@ -124,16 +126,12 @@ def _is_numbered(engine: Engine, lines: Lines) -> bool:
 def _named_items(
     engine: Engine, catalogue: Catalogue, options: CountingOptions
 ) -> dict[str, list[str]]:
+    vocabulary = Vocabulary(engine, catalogue.vocabulary, options.ignore_case)
     named = {
-        name: find_items(
-            engine,
-            catalogue.vocabulary,
-            getattr(options, name, ()),
-            ignore_case=options.ignore_case,
-        )
-        for name in _ITEM_OPTIONS
+        name: vocabulary.spellings_of(getattr(options, name, ()))
+        for name in (*_FOCUSING_OPTIONS, "exclude_items")
     }
-    for name in _ITEM_OPTIONS[:-1]:
+    for name in _FOCUSING_OPTIONS:
         if both := set(named[name]) & set(named["exclude_items"]):
             raise Error(f"{listed(sorted(both))} is named by both --{name} and --exclude-item.")
     sides = {*named["antecedent"], *named["consequent"]}

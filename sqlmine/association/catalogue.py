@@ -1,12 +1,11 @@
 """What the source's items stand for, and how they are shown: merged spellings, groups, names."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from sqlmine.association.lines import Lines
 from sqlmine.association.taxonomy import read_taxonomy
 from sqlmine.engine import Engine, Relation, Table
-from sqlmine.messages import Error, counted, note, quoted, suggestion
+from sqlmine.messages import Error, counted, note, quoted
 from sqlmine.options.baskets import LineOptions
 from sqlmine.sources.dataset import is_text
 from sqlmine.sources.values import note_case_variants
@@ -65,24 +64,6 @@ class Catalogue:
         if self.ancestry:
             ancestry = engine.create("baskets/sided_kin", items=items, ancestry=self.ancestry)
         return Catalogue(lines, items, self.vocabulary, ancestry)
-
-
-def find_items(
-    engine: Engine, vocabulary: Relation, names: Sequence[str], *, ignore_case: bool
-) -> list[str]:
-    """The spellings under which the vocabulary knows these items."""
-    if not names:
-        return []
-    matches = engine.fetch(
-        "baskets/find_items", vocabulary=vocabulary, names=names, ignore_case=ignore_case
-    )
-    found: dict[int, str] = dict(matches)
-    for place, name in enumerate(names):
-        if place not in found:
-            known = engine.rows(f"SELECT DISTINCT spelling FROM {vocabulary} LIMIT 200000")
-            nearest = suggestion(name, [spelling for (spelling,) in known])
-            raise Error(f"The item {quoted(name)} never occurs.{nearest}")
-    return [found[place] for place in range(len(names))]
 
 
 def _mined_ancestry(engine: Engine, ancestry: Table, meanings: Table) -> Table:

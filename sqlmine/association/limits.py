@@ -14,6 +14,7 @@ from sqlmine.options.mining import CountingOptions, RuleOptions
 _PAIRS_PER_RESULT = 100
 _TESTS_PER_RESULT = 4
 _LONGEST_FORESEEN = 200
+_MOST_DIGITS = 15
 
 # A search whose thresholds sqlmine chose stays within these, so that it answers soon.
 _EXPLORED_PAIRS, _EXPLORED_PAIRS_PER_LINE = 100_000_000, 20
@@ -38,13 +39,17 @@ def refuse_above(
     limit: int, number: float, what: str, way_out: str, *, is_estimate: bool = False
 ) -> None:
     if number > limit:
-        size = f"{number:,.0f}" if number < 1e15 else f"{number:.1e}"
-        if is_estimate and number < 1e15:
-            size = f"{float(f'{number:.2g}'):,.0f}"
+        size = f"about {_rounded(number, 2)}" if is_estimate else f"at least {_rounded(number)}"
         raise TooLargeError(
-            f"This would take {'about' if is_estimate else 'at least'} {size} {what}, "
+            f"This would take {size} {what}, "
             f"and the limit is {limit:,}. {way_out}, or raise --max-results."
         )
+
+
+def _rounded(number: float, digits: int = _MOST_DIGITS) -> str:
+    if number >= 10**_MOST_DIGITS:
+        return f"{number:.1e}"
+    return f"{float(f'{number:.{digits}g}'):,.0f}"
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,10 @@ from sqlmine.engine import Engine, Relation, Table
 
 # Rules that may be rare are ranked as if this many more baskets had declined them.
 _DOUBT = 20
+# A menu is a cohort's offers, best first. Few are needed, so it is read in ever longer stretches.
 _FIRST_DEPTH = 2
 _DEEPENING = 4
+# A basket's bar is the rank that an offer must beat to enter its top. At first, any offer does.
 _NO_BAR = 2**62
 
 

@@ -92,13 +92,15 @@ class _SparseCounter:
     def count(self, steps: Steps, kin: Table | None, least: int, *, with_pairs: bool) -> Table:
         self.slots = steps.create("apriori/sparse/slots", contents=self.contents)
         self._held = self._likely_pairs(steps, least) if with_pairs else None
-        tables = {
-            "slots": self.slots,
-            "held": self._held,
-            "items": self.items,
-            "radix": self._radix,
-        }
-        return steps.create("apriori/sparse/count_pairs", least=least, kin=kin, **tables)
+        return steps.create(
+            "apriori/sparse/count_pairs",
+            slots=self.slots,
+            held=self._held,
+            items=self.items,
+            radix=self._radix,
+            least=least,
+            kin=kin,
+        )
 
     def slots_holding(self, steps: Steps, pairs: Table) -> Relation:
         return steps.query("apriori/sparse/wanted", held=self._held, pairs=pairs, radix=self._radix)
@@ -108,6 +110,7 @@ class _SparseCounter:
 
     @property
     def _radix(self) -> int:
+        """A pair is stored as one number: root * radix + item."""
         return self.items.rows + 1
 
     def _likely_pairs(self, steps: Steps, least: int) -> Relation:

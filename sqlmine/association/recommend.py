@@ -1,21 +1,20 @@
 """The best next items for baskets."""
 
-from collections.abc import Sequence
 from typing import Any
 
 from sqlmine.association.held import Held
 from sqlmine.association.offers import choose
 from sqlmine.association.rereading import reread
 from sqlmine.association.ruleset import RuleSet
+from sqlmine.association.vocabulary import Vocabulary
 from sqlmine.engine import Engine, Relation
-from sqlmine.messages import Error, listed, note, quoted, suggestion
+from sqlmine.messages import Error, listed, note
 from sqlmine.options.using import RecommendOptions
 from sqlmine.result import Result
 from sqlmine.sources.dataset import unused_name, unused_names
 from sqlmine.store import Store
 
 _COLUMNS = ["item", "item_code", "confidence", "lift", "because"]
-_MOST_TO_SUGGEST_FROM = 200_000
 
 
 def recommend(store: Store, rules: RuleSet, source: Any, options: RecommendOptions) -> Result:
@@ -23,13 +22,14 @@ def recommend(store: Store, rules: RuleSet, source: Any, options: RecommendOptio
     rules.refuse_substitutes()
     if (source is None) == (not options.have):
         raise Error("Give either --have ITEM, or a source of baskets.")
+    vocabulary = Vocabulary(engine, rules.vocabulary, rules.options["ignore_case"])
     keys: dict[str, str] = {}
     by = rules.by and unused_name(rules.by, _COLUMNS)
     if source is None:
         options.refuse(options.reading(), "needs a source of baskets")
         lines = engine.query(
             "recommend/typed",
-            items=_known(engine, rules, options.have),
+            items=vocabulary.known_spellings_of(options.have, rules.title),
             vocabulary=rules.vocabulary,
             groups=rules.groups,
             by=rules.by,
@@ -47,7 +47,7 @@ def recommend(store: Store, rules: RuleSet, source: Any, options: RecommendOptio
         held,
         options.top,
         uses_bestsellers=not options.no_bestsellers,
-        excluded=_known(engine, rules, options.exclude_items),
+        excluded=vocabulary.known_spellings_of(options.exclude_items, rules.title),
     )
     if not chosen.rows:
         what = listed(options.have) if options.have else "these baskets"
@@ -55,23 +55,6 @@ def recommend(store: Store, rules: RuleSet, source: Any, options: RecommendOptio
     shown = {"keys": keys, "by": by, "codes": _codes(engine, rules)}
     query = engine.query("recommend/ordered", chosen=chosen, baskets=held.baskets, **shown)
     return Result(engine, query, length=chosen.rows)
-
-
-def _known(engine: Engine, rules: RuleSet, names: Sequence[str]) -> list[str]:
-    """The spellings under which the rules know these items. Each of the others gets a note."""
-    if not names:
-        return []
-    context = {"vocabulary": rules.vocabulary, "ignore_case": rules.options["ignore_case"]}
-    found: dict[int, str] = dict(engine.fetch("baskets/find_items", names=names, **context))
-    if unknown := [name for place, name in enumerate(names) if place not in found]:
-        some = rules.vocabulary.select("DISTINCT spelling", f"LIMIT {_MOST_TO_SUGGEST_FROM}")
-        spellings = [spelling for (spelling,) in engine.rows(some.query)]
-        for name in unknown:
-            note(
-                f"Skipped {quoted(name)}, which {rules.title} never saw."
-                + suggestion(name, spellings)
-            )
-    return list(found.values())
 
 
 def _codes(engine: Engine, rules: RuleSet) -> Relation | None:

@@ -5,7 +5,6 @@ from typing import Any
 from sqlmine.association import results
 from sqlmine.association.apriori import Apriori
 from sqlmine.association.baskets import Baskets
-from sqlmine.association.counting import Level
 from sqlmine.association.found import Found
 from sqlmine.association.limits import Limits
 from sqlmine.association.mined import Mined
@@ -28,8 +27,7 @@ def related(store: Store, source: Any, options: RelatedOptions) -> Mined:
     counter, counts = search.count_pairs()
     counter.release(search.steps)
 
-    singles = search.steps.create("apriori/first_levels", counts=counts, size=1)
-    search.levels.append(Level(1, singles.rows, singles))
+    search.levels.append(search.first_level(counts, size=1))
     inputs = {"counts": counts, "groups": baskets.group_table, "is_negative": options.negative}
     partners = _partners(search, counts, options)
     rules = search.steps.create("related/rules", partners=partners, **inputs)

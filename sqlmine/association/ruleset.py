@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from sqlmine.association.baskets import Baskets
-from sqlmine.association.catalogue import find_items
 from sqlmine.association.held import line_columns
+from sqlmine.association.vocabulary import Vocabulary
 from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, quoted
 from sqlmine.store import Contents, Saved, Store
@@ -67,7 +67,7 @@ class RuleSet:
         by, vocabulary = settings["shape"]["by"], part("vocabulary")
         columns = _COLUMNS + [each for each in engine.columns(view) if each in _CODE_COLUMNS]
         columns += [f"{engine.name(by)} AS segment"] if by else []
-        sellers = part("bestsellers") or _single_items(
+        sellers = part("bestsellers") or _format_1_bestsellers(
             engine, part("itemsets"), vocabulary, settings["options"]
         )
         rules = view.select(", ".join(columns))
@@ -124,13 +124,11 @@ def bestsellers(engine: Engine, baskets: Baskets) -> Relation:
     )
 
 
-def _single_items(
+def _format_1_bestsellers(
     engine: Engine, itemsets: Relation, vocabulary: Relation, options: Mapping[str, Any]
 ) -> Relation:
-    named = {
-        name: find_items(engine, vocabulary, options[name], ignore_case=options["ignore_case"])
-        for name in ("consequent", "exclude_items")
-    }
+    known = Vocabulary(engine, vocabulary, options["ignore_case"])
+    named = {name: known.spellings_of(options[name]) for name in ("consequent", "exclude_items")}
     return engine.query(
         "recommend/format_1_bestsellers", itemsets=itemsets, vocabulary=vocabulary, named=named
     )

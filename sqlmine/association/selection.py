@@ -47,7 +47,7 @@ def confident_rules(
         itemsets=search.itemsets,
         groups=search.baskets.group_table,
         min_lift=min_lift,
-        barred=_items(search, "antecedent", "NOT may_precede"),
+        barred=_item_numbers(search, "antecedent", "NOT may_precede"),
     )
 
 
@@ -116,11 +116,11 @@ class _Rounds:
             wholes=wholes,
             itemsets=search.itemsets,
             min_confidence=self._min_confidence,
-            followers=_items(search, "consequent", "may_follow"),
+            followers=_item_numbers(search, "consequent", "may_follow"),
         )
 
 
-def _items(search: Apriori, side: str, condition: str) -> Relation | None:
+def _item_numbers(search: Apriori, side: str, condition: str) -> Relation | None:
     """The numbers of the items that meet a condition; None if any item may be on that side."""
     is_restricted = search.baskets.named[side] or search.baskets.is_sequence
     return search.items.select("id", f"WHERE {condition}") if is_restricted else None

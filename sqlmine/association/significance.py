@@ -48,4 +48,5 @@ def _penalty(size: int, antecedent_items: int, consequent_items: int, options: R
         comb(antecedent_items, size - moved) * comb(consequent_items, moved)
         for moved in range(1, longest_consequent + 1)
     )
-    return max(possible_rules, 1) << (size - 1)
+    layer_shares: int = 2 ** (size - 1)  # pairs get half of the level, triples a quarter, ...
+    return max(possible_rules, 1) * layer_shares

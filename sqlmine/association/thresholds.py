@@ -36,8 +36,9 @@ class Thresholds:
         is_rules = isinstance(given, RuleOptions)
         defaults: dict[str, Any] = {}
         if given.needs_a_count:
-            defaults["min_count"] = _least_count(sum(group.total for group in baskets.groups))
-            if any(map(_is_large, baskets.groups)) and not all(map(_is_large, baskets.groups)):
+            totals = [group.total for group in baskets.groups]
+            defaults["min_count"] = _least_count(sum(totals))
+            if min(totals) < _BASKETS_TO_JUDGE <= max(totals):
                 defaults["min_baskets"] = _BASKETS_TO_JUDGE
         if given.is_exploring:
             defaults |= _EXPLORING_RULES if is_rules else _EXPLORING
@@ -52,13 +53,14 @@ class Thresholds:
 
     def floors(self, baskets: Baskets) -> list[int]:
         """Each group's least count. A group that is left out gets one that it cannot reach."""
-        options = self.options
-        return [
-            options.min_count or math.ceil((options.min_support or 0) * group.total) or 1
-            if group.total >= (options.min_baskets or 0)
-            else baskets.largest_total * 2 + 1
-            for group in baskets.groups
-        ]
+        options, out_of_reach = self.options, baskets.largest_total * 2 + 1
+
+        def floor(group: Group) -> int:
+            if group.total < (options.min_baskets or 0):
+                return out_of_reach
+            return options.min_count or math.ceil((options.min_support or 0) * group.total) or 1
+
+        return [floor(group) for group in baskets.groups]
 
     def with_higher_count(self) -> Self:
         return replace(
@@ -88,7 +90,3 @@ class Thresholds:
 def _least_count(baskets: int) -> int:
     usual = min(max(math.ceil(baskets / 100), _FEWEST), _ENOUGH)
     return max(usual, baskets // _ONE_IN_MANY)
-
-
-def _is_large(group: Group) -> bool:
-    return group.total >= _BASKETS_TO_JUDGE
