@@ -1,11 +1,15 @@
 """The label column: how it is read, and the classes that it holds."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+import numpy as np
+
+from sqlmine.classify import categories
 from sqlmine.engine import Engine, Relation, Table
-from sqlmine.messages import Error, counted, folded, note, quoted
+from sqlmine.messages import Error, counted, folded, listed, note, quoted
 from sqlmine.options.classifiers import TrainingOptions
 from sqlmine.sources import Dataset, features, values
 from sqlmine.sources.dataset import element_type, is_text
@@ -59,23 +63,72 @@ class Classes:
 
     def matched(self, tested: Sequence[tuple[Any, ...]], ignore_case: bool) -> Tally:
         """From the rows of classify/tally.sql, with actual labels spelled as in training."""
-        key = folded if ignore_case else str
-        known = set(self.labels)
-        by_name = dict(zip(map(key, self.names), self.labels, strict=True))
-        tally, unlabelled = [], 0
-        for value, text, guess, n in tested:
-            actual = text if self.are_spelled_out else value
-            if actual is None:
-                unlabelled += n
-                continue
-            if actual not in known:
-                actual = by_name.get(key(_as_text(actual)), actual)
-            tally.append((actual, self._label(guess), n))
-        if not tally:
+        spellings = [(value, text, n) for value, text, _, n in tested]
+        labels, numbers = self._numbers(spellings, ignore_case)
+        return [
+            (labels[numbers[text]], self._label(guess), n)
+            for _, text, guess, n in tested
+            if text is not None
+        ]
+
+    def numbered(
+        self, engine: Engine, rows: Relation, label_sql: str, ignore_case: bool
+    ) -> tuple[Relation, list[Any]]:
+        """The class of each test label, as rows of (spelling, class), and each class's label.
+
+        Join on `(label_sql)::STRING = spelling`. Unseen labels are numbered after the known ones.
+        It notes those, and the rows that have no label.
+        """
+        counts = engine.query("classify/spellings", source=rows, label=label_sql)
+        spellings = engine.rows(counts.select("spelling, spelling::STRING AS text, n").query)
+        labels, numbers = self._numbers(spellings, ignore_case)
+        table = {
+            "spelling": np.array(list(numbers), dtype=object),
+            "class": np.array(list(numbers.values()), dtype=np.int32),
+        }
+        return engine.register(table).select("spelling::STRING AS spelling, class"), labels
+
+    def _numbers(
+        self, spellings: Sequence[tuple[Any, ...]], ignore_case: bool
+    ) -> tuple[list[Any], dict[str, int]]:
+        """From test rows of (label, its text, how many): all labels, and each text's number."""
+        labelled = [row for row in spellings if row[1] is not None]
+        if not labelled:
             raise Error("There is nothing to evaluate: no row has a label.")
-        if unlabelled:
+        if unlabelled := sum(n for _, text, n in spellings if text is None):
             note(f"Left out {counted(unlabelled, 'row')} with no label.")
-        return tally
+        key = self._key(ignore_case)
+        by_key = {key(name): number for number, name in enumerate(self.names)}
+        by_label = {label: number for number, label in enumerate(self.labels)}
+        labels, numbers = list(self.labels), {}
+        unseen: Counter[str] = Counter()
+        for value, text, n in sorted(labelled, key=lambda row: row[1]):
+            label = text if self.are_spelled_out else value
+            name = _as_text(label)
+            number = by_label.get(label, by_key.get(key(name)))
+            if number is None:
+                number = by_key[key(name)] = len(labels)
+                labels.append(label)
+            if number >= len(self):
+                unseen[_as_text(labels[number])] += n
+            numbers[text] = number
+        self._note_unseen(unseen)
+        return labels, numbers
+
+    def _key(self, ignore_case: bool) -> Callable[[str], str]:
+        """What labels are matched by: their value, as far as that keeps the classes apart."""
+        cased = folded if ignore_case else str
+        form = categories.form_of(set(map(cased, self.names)))
+        return lambda name: categories.respelt(cased(name), form)
+
+    def _note_unseen(self, unseen: Counter[str]) -> None:
+        if unseen:
+            names = [name for name, _ in unseen.most_common()]
+            note(
+                f"Training never saw the label of {counted(unseen.total(), 'row')}: "
+                f"{listed(names, most=5)}. The model cannot get those right."
+                f"{categories.nearest_spelling(names, self.names)}"
+            )
 
     def _label(self, number: int | None) -> Any:
         return None if number is None else self.labels[number]
@@ -83,9 +136,15 @@ class Classes:
 
 def label_expression(engine: Engine, data: Dataset, label: str) -> str:
     """SQL for a row's label, which is NULL if it has none."""
-    kind, column = data.columns[label], engine.name(label)
+    return single_value(engine, data, label, "label")
+
+
+def single_value(engine: Engine, data: Dataset, name: str, role: str) -> str:
+    """SQL for a label, an id or a group, in which empty text and NaN are NULL."""
+    kind, column = data.columns[name], engine.name(name)
     if element_type(kind) or kind.startswith(_COMPOUND_TYPES):
-        raise Error(f"The label {quoted(label)} is a {kind}. A label is a single value.")
+        article = "An" if role == "id" else "A"
+        raise Error(f"The {role} {quoted(name)} is a {kind}. {article} {role} is a single value.")
     if is_text(kind) or kind.startswith(_MIXED_TYPES):
         return f"nullif({column}::STRING, '')"
     if kind in ("DOUBLE", "FLOAT"):

@@ -4,7 +4,8 @@ from typing import Any
 
 from sqlmine import sources
 from sqlmine.classify.classifier import Classifier, Predictions
-from sqlmine.classify.samples import Inputs, matching_features
+from sqlmine.classify.columns import matching
+from sqlmine.classify.samples import Inputs
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources import Dataset, Request
 
@@ -20,6 +21,7 @@ def read(classifier: Classifier, source: Any, options: ReadOptions, label: str |
         [*schema.names, *labels],
         takes_others=label is None,
         verbatim=[*labels, *categories],
+        habits=schema.habits,
     )
     return sources.read(classifier.store, source, request)
 
@@ -28,10 +30,8 @@ def numbered(classifier: Classifier, data: Dataset, options: ReadOptions) -> tup
     """A numbered copy of the rows, and how many there are."""
     engine = classifier.engine
     copy = engine.create("classify/inputs", source=data, number=Inputs.number)
-    features = matching_features(
-        engine, Dataset(copy, data.columns), classifier.schema.is_number, options.decimal
-    )
-    return Inputs(copy, list(data.columns), [feature.sql for feature in features]), copy.rows
+    features = matching(engine, Dataset(copy, data.columns), classifier.schema, options.decimal)
+    return Inputs(copy, list(data.columns), features), copy.rows
 
 
 def predict(

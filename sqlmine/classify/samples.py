@@ -6,18 +6,18 @@ from dataclasses import dataclass, replace
 from typing import Any, ClassVar, Self
 
 from sqlmine import sources
+from sqlmine.classify import keys
+from sqlmine.classify.columns import choose
+from sqlmine.classify.keys import Key
 from sqlmine.classify.labels import read_classes
-from sqlmine.classify.schema import Kind, Schema
+from sqlmine.classify.schema import LARGEST as LARGEST
+from sqlmine.classify.schema import Form, Kind, Schema
 from sqlmine.engine import Engine, Relation, Table
-from sqlmine.messages import Error, folded, listed, quoted
-from sqlmine.options.classifiers import TrainingOptions
-from sqlmine.sources import Dataset, features, values
-from sqlmine.sources.dataset import is_number, is_text
+from sqlmine.messages import Error, folded, quoted
+from sqlmine.options.classifiers import FitOptions, TrainingOptions
+from sqlmine.sources import Dataset, features
 from sqlmine.sources.features import Feature
 from sqlmine.store import Store
-
-# Beyond this, squared distances would overflow.
-LARGEST = 1e100
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,9 @@ class Training:
     classes: Table
     """spelling, label, class (from 0, in the labels' order), n."""
     ignore_case: bool
+    forms: dict[str, Form]
+    id: Key | None
+    group: Key | None
 
     @classmethod
     def read(
@@ -40,27 +43,48 @@ class Training:
         """`text` names the columns that are bags of words."""
         engine = store.engine
         engine.progress("Reading")
-        reserved = [options.label, *text]
+        named = {"label": options.label, "group": options.group}
+        named["id"] = options.id if isinstance(options, FitOptions) else None
+        reserved = [*filter(None, named.values()), *text]
         data = sources.read(store, source, features.request(options, reserved, reserved))
         if data.is_computed:
             data = replace(data, relation=engine.store(data.relation, "source"))
-        label, *texts = map(data.column, reserved)
-        if label in [*texts, *map(data.column, options.features)]:
-            raise Error(f"{quoted(label)} is the label, so it cannot be a feature too.")
+        given = {role: data.column(name) for role, name in named.items() if name}
+        texts = list(map(data.column, text))
+        _refuse_two_roles(given, [*texts, *map(data.column, options.features)])
+        label = given["label"]
         label_sql, classes = read_classes(engine, data, label, options)
-        hint = " For free text, use `fit bayes` with --text."
-        found = features.describe(engine, data, options, [label, *texts], identifier_hint=hint)
-        found += [features.feature(engine, data, column, None, True) for column in texts]
+
+        taken = {*given.values(), *texts}
+        chosen = choose(engine, data, options, [c for c in data.columns if c not in taken])
+        found = chosen.features + [features.feature(engine, data, c, None, True) for c in texts]
         if not found:
             raise Error(f"No column is left to predict {quoted(label)} from. Name one: --feature.")
         found.sort(key=lambda feature: folded(feature.name))
-        return cls(data, label, label_sql, found, classes, options.ignore_case)
+
+        row_id = Key(chosen.id, engine.name(chosen.id)) if chosen.id else None
+        if "id" in given:
+            row_id = keys.checked_id(engine, data, given["id"], label_sql)
+        grouped_by = given.get("group", chosen.group)
+        group = keys.checked_group(engine, data, grouped_by, label_sql) if grouped_by else None
+        return cls(
+            data, label, label_sql, found, classes, options.ignore_case, chosen.forms, row_id, group
+        )
 
     def schema(self, kinds: Sequence[Kind] | None = None) -> Schema:
         """`kinds` has one for each feature, where a method tells more of them apart."""
-        usual: list[Kind] = ["number" if each.is_number else "category" for each in self.features]
         names = [each.name for each in self.features]
-        return Schema(self.label, dict(zip(names, kinds or usual, strict=True)), self.ignore_case)
+        return Schema(
+            self.label,
+            dict(zip(names, kinds or map(_usual_kind, self.features), strict=True)),
+            self.ignore_case,
+            widths={each.name: each.width for each in self.features if each.width},
+            id=self.id.column if self.id else None,
+            group=self.group.column if self.group else None,
+            forms=self.forms,
+            decimal=self.data.habits.decimal,
+            date_order=self.data.habits.date_order,
+        )
 
     @property
     def class_table(self) -> Relation:
@@ -68,9 +92,26 @@ class Training:
         return self.classes.select("class, label, sum(n)::BIGINT AS n", "GROUP BY class, label")
 
     def rows(self, engine: Engine, only: int | None = None, *, numbered: bool) -> Relation:
-        """class, f0, f1, ... or `only` one; and `number`, which counts the source's rows from 0."""
+        """class, f0, f1, ... or `only` one; and `number`, which counts the source's rows from 0.
+
+        With an id there is also `id`, and with a group `grp`, a BIGINT that is never NULL.
+        """
         wanted = dict(enumerate(self.features)) if only is None else {only: self.features[only]}
         return engine.query("classify/labelled", training=self, features=wanted, numbered=numbered)
+
+
+def _refuse_two_roles(given: Mapping[str, str], features: Sequence[str]) -> None:
+    for role, column in given.items():
+        if column in features:
+            raise Error(f"{quoted(column)} is the {role}, so it cannot be a feature too.")
+        if role != "label" and column == given["label"]:
+            raise Error(f"{quoted(column)} is the label, so it cannot be the {role} too.")
+
+
+def _usual_kind(feature: Feature) -> Kind:
+    if feature.width:
+        return "vector"
+    return "number" if feature.is_number else "category"
 
 
 @dataclass(frozen=True)
@@ -86,49 +127,26 @@ class Inputs:
     features: Sequence[str]
     """SQL for each of the model's features."""
 
+    @classmethod
+    def of_macro(cls, engine: Engine, schema: Schema, table: str) -> Self:
+        """The rows that a DuckDB macro is given. `table` names its numbered copy of them."""
+        features = [
+            engine.render(
+                "classify/macro_feature",
+                table=table,
+                column=name,
+                kind=kind,
+                form=schema.forms.get(name),
+                width=schema.widths.get(name),
+                limit=LARGEST,
+            )
+            for name, kind in schema.features.items()
+        ]
+        return cls(Relation.named(table), [], features)
+
     def rows(self, engine: Engine) -> Relation:
         """number, f0, f1, ..."""
         return engine.query("classify/unlabelled", inputs=self)
-
-
-def matching_features(
-    engine: Engine, data: Dataset, numbers: Mapping[str, bool], decimal: str | None
-) -> list[Feature]:
-    """A model's features in new rows. `numbers` says of each whether it is a number."""
-    wants_number = {data.column(name): is_numeric for name, is_numeric in numbers.items()}
-    numbers_as_text = [
-        column
-        for column, wanted in wants_number.items()
-        if wanted and is_text(data.columns[column])
-    ]
-    readings = _number_readings(engine, data, numbers_as_text, decimal)
-    matched = [
-        features.feature(engine, data, column, readings.get(column), not wanted)
-        for column, wanted in wants_number.items()
-    ]
-    if odd := [each.name for each in matched if each.is_number != wants_number[each.name]]:
-        raise Error(f"The model was fitted on numbers in {listed(odd)}, but these rows have none.")
-    return matched
-
-
-def _number_readings(
-    engine: Engine, data: Dataset, columns: list[str], decimal: str | None
-) -> dict[str, values.Reading]:
-    """How to read text columns that have to hold numbers."""
-    profiles = values.profiles(engine, data, columns)
-    readings = values.readings(profiles, decimal)
-    for column, reading in readings.items():
-        shapes = profiles[column]
-        # 007 would be a code to `fit`, but this model knows that the column holds numbers.
-        holds_padded_numbers = "code" in shapes and "word" not in shapes and not reading.doubt
-        if holds_padded_numbers:
-            readings[column] = values.Reading("DOUBLE", "point")
-        elif not is_number(reading.type):
-            filled = [shape for name, shape in shapes.items() if name not in ("blank", "missing")]
-            value = reading.doubt[0] if reading.doubt else filled[-1].example
-            advice = "but the model was fitted on numbers there."
-            raise Error(values.complaint(engine, data, column, (value, advice)))
-    return readings
 
 
 def refuse_infinite(engine: Engine, rows: Relation, names: Mapping[int, str]) -> None:

@@ -3,8 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
+from sqlmine.sources import Habits
+
+# Beyond this, squared distances would overflow.
+LARGEST = 1e100
+
 Kind = Literal["number", "flag", "category", "text", "vector"]
 """What a feature holds. A flag is a number that is only ever 0 or 1; a vector is a list of them."""
+
+Form = Literal["truth", "value"]
+"""How a category's values are respelt, so that equal ones match. See `categories`."""
 
 
 @dataclass(frozen=True)
@@ -21,6 +29,12 @@ class Schema:
     """The column whose rows are left out together."""
     costs: list[float] | None = None
     """For each class, what it costs to miss one of its rows."""
+    forms: dict[str, Form] = field(default_factory=dict)
+    """A category that is not here is matched by its exact text."""
+    decimal: str | None = None
+    """The decimal mark of the training file."""
+    date_order: str | None = None
+    """Whether the training file wrote dates day_first or month_first."""
 
     @property
     def names(self) -> list[str]:
@@ -29,6 +43,10 @@ class Schema:
     @property
     def is_number(self) -> dict[str, bool]:
         return {name: kind in ("number", "flag") for name, kind in self.features.items()}
+
+    @property
+    def habits(self) -> Habits:
+        return Habits(self.decimal, self.date_order)
 
     @property
     def numbers(self) -> dict[int, str]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from sqlmine.engine import Engine
 from sqlmine.messages import Error, folded, listed, note, quoted
@@ -23,8 +24,22 @@ _NOT_A_SINGLE_VALUE = re.compile(r"\]$|^(STRUCT|MAP|UNION|BLOB)")
 class Feature:
     name: str
     sql: str
-    """The value: a DOUBLE or NULL for a number, else text."""
+    """The value, or NULL: a DOUBLE for a number, a list for a vector, and else text."""
     is_number: bool
+    width: int | None = None
+    """How many numbers a vector has."""
+
+
+class Counts(NamedTuple):
+    """How many rows a column has, how many of them have a value, and how many values differ."""
+
+    rows: int
+    filled: int
+    distinct: int
+
+    @property
+    def has_no_repeats(self) -> bool:
+        return self.filled > 1 and self.filled == self.distinct
 
 
 def request(options: FeatureOptions, reserved: Sequence[str], verbatim: Sequence[str]) -> Request:
@@ -42,26 +57,42 @@ def request(options: FeatureOptions, reserved: Sequence[str], verbatim: Sequence
 
 
 def describe(
-    engine: Engine,
-    data: Dataset,
-    options: FeatureOptions,
-    reserved: Collection[str],
-    *,
-    identifier_hint: str = "",
+    engine: Engine, data: Dataset, options: FeatureOptions, reserved: Collection[str]
 ) -> list[Feature]:
     """The features of a dataset, less identifiers unless the user named them."""
     columns = [column for column in data.columns if column not in reserved]
-    categories = [data.column(name) for name in options.categories]
-    found = values.profiles(engine, data, [c for c in columns if is_text(data.columns[c])])
-    if not options.features:
-        candidates = [column for column in columns if column not in categories]
-        identifiers = _identifiers(engine, data, candidates, found, options.decimal)
-        if identifiers:
-            hint = identifier_hint if set(identifiers) & set(found) else ""
-            note(
-                f"Left out as identifiers: {listed(identifiers)}. Use --feature to keep one.{hint}"
-            )
-        columns = [column for column in columns if column not in identifiers]
+    found = text_profiles(engine, data, columns)
+    candidates = unchosen(data, options, columns)
+    counted = counts(engine, data, possible_keys(engine, data, candidates))
+    left_out = identifiers(data, candidates, counted, found, options.decimal)
+    note_identifiers(left_out)
+    kept = [column for column in columns if column not in left_out]
+    return numbers_and_categories(engine, data, options, kept, found)
+
+
+def text_profiles(
+    engine: Engine, data: Dataset, columns: Sequence[str]
+) -> dict[str, values.Profile]:
+    return values.profiles(engine, data, [c for c in columns if is_text(data.columns[c])])
+
+
+def unchosen(data: Dataset, options: FeatureOptions, columns: Sequence[str]) -> list[str]:
+    """The columns that no option asks for, and that may therefore be left out."""
+    if options.features:
+        return []
+    categories = set(map(data.column, options.categories))
+    return [column for column in columns if column not in categories]
+
+
+def numbers_and_categories(
+    engine: Engine,
+    data: Dataset,
+    options: FeatureOptions,
+    columns: Sequence[str],
+    found: Mapping[str, values.Profile],
+) -> list[Feature]:
+    """A feature for each column. `found` has the profiles of those that hold text."""
+    categories = set(map(data.column, options.categories))
     undecided = {c: found[c] for c in columns if c in found and c not in categories}
     readings = values.readings(undecided, options.decimal)
     if codes := [c for c, reading in readings.items() if _is_codes(found[c], reading)]:
@@ -80,39 +111,55 @@ def feature(
         return Feature(column, f"({converted(f'{value}::STRING', reading).strip()})::DOUBLE", True)
     if _NOT_A_SINGLE_VALUE.search(kind):
         raise Error(f"Column {quoted(column)} is a {kind}. Leave it out with --exclude-column.")
-    is_time = kind.startswith(("DATE", "TIMESTAMP"))
-    if is_category or not (is_number(kind) or is_time):
+    if is_category or not (is_number(kind) or is_moment(kind)):
         return Feature(column, f"nullif({value}::STRING, '')", False)
-    if is_time:
+    if is_moment(kind):
         return Feature(column, engine.macro(f"dialects/{engine.dialect}", "days")(value), True)
     number = f"{value}::DOUBLE"
     return Feature(column, number if is_whole(kind) else f"nullif({number}, 'nan'::DOUBLE)", True)
+
+
+def is_moment(kind: str) -> bool:
+    return kind.startswith(("DATE", "TIMESTAMP")) and not kind.endswith("]")
 
 
 def _is_codes(profile: values.Profile, reading: values.Reading) -> bool:
     return reading == values.TEXT and "code" in profile and "word" not in profile
 
 
-def _identifiers(
-    engine: Engine,
+def possible_keys(engine: Engine, data: Dataset, columns: Sequence[str]) -> list[str]:
+    """The columns that are identifiers if no value of theirs repeats."""
+    runs = _unbroken_runs(engine, data, [c for c in columns if is_whole(data.columns[c])])
+    return [column for column in columns if column in runs or is_key_name(column)]
+
+
+def counts(engine: Engine, data: Dataset, columns: Sequence[str]) -> dict[str, Counts]:
+    found = _aggregates(engine, data, ["count(*)", "count({})", "count(DISTINCT {})"], columns)
+    return {column: Counts(*numbers) for column, numbers in found.items()}
+
+
+def identifiers(
     data: Dataset,
     columns: Sequence[str],
+    keys: Mapping[str, Counts],
     found: Mapping[str, values.Profile],
     decimal: str | None,
 ) -> list[str]:
-    """The columns that name rows and do not describe them."""
-    runs = _unbroken_runs(engine, data, [c for c in columns if is_whole(data.columns[c])])
-    suspects = [column for column in columns if column in runs or is_key_name(column)]
-    counts = _aggregates(engine, data, ["count({})", "count(DISTINCT {})"], suspects)
-    keys = {column for column, (rows, distinct) in counts.items() if rows > 1 and rows == distinct}
+    """The columns that name rows and do not describe them. `keys` counts the possible keys."""
+    unique = {column for column, counted in keys.items() if counted.has_no_repeats}
     uuids = {column for column in columns if data.columns[column] == "UUID"}
     free_text = {
         column
         for column, reading in values.readings(found, decimal).items()
         if reading == values.TEXT and _is_mostly_distinct(found[column])
     }
-    identifiers = keys | uuids | free_text
-    return [column for column in columns if column in identifiers]
+    names_rows = unique | uuids | free_text
+    return [column for column in columns if column in names_rows]
+
+
+def note_identifiers(columns: Sequence[str], hint: str = "") -> None:
+    if columns:
+        note(f"Left out as identifiers: {listed(columns)}. Use --feature to keep one.{hint}")
 
 
 def _unbroken_runs(engine: Engine, data: Dataset, columns: Sequence[str]) -> set[str]:

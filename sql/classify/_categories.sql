@@ -1,0 +1,26 @@
+{# A category's value as the text that it is matched by. sqlmine/classify/categories.py does the same in Python. #}
+
+{% set truths = {"truth": ("true", "false"), "value": ("1", "0")} %}
+{# Leading zeros make a code: 007 is no number. #}
+{% set whole = "-?(0|[1-9]\\d*)(\\.0+)?" %}
+{% set fraction = "-?(0|[1-9]\\d*)(\\.\\d+)?([eE][+-]?\\d{1,2})?" %}
+{% set moment = "\\d{4}-\\d\\d-\\d\\d[ T]\\d\\d:\\d\\d(:\\d\\d(\\.\\d+)?)?" %}
+
+{# It works on the value's text, so the type need not be known. With no form, the text stays as it is. #}
+{% macro category(value, form) -%}
+  {% set text = value ~ "::STRING" %}
+  {% if form %}
+    {% set yes, no = truths[form] %}
+    {% set number = double_text("TRY_CAST(" ~ text ~ " AS DOUBLE)") %}
+  CASE
+    WHEN lower({{ text }}) = 'true' OR {{ matches(text, "1(\\.0+)?") }} THEN '{{ yes }}'
+    WHEN lower({{ text }}) = 'false' OR {{ matches(text, "-?0(\\.0+)?") }} THEN '{{ no }}'
+    WHEN {{ matches(text, whole) }} THEN regexp_replace({{ text }}, '[.]0+$', '')
+    WHEN {{ matches(text, fraction) }} THEN regexp_replace({{ number }}, '[.]0$', '')
+    WHEN {{ matches(text, moment) }} THEN regexp_replace(replace({{ text }}, 'T', ' '), ' 00:00(:00([.]0+)?)?$', '')
+    ELSE nullif({{ text }}, '')
+  END
+  {%- else %}
+  nullif({{ text }}, '')
+  {%- endif %}
+{%- endmacro %}

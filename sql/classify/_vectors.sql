@@ -1,0 +1,13 @@
+{# Lists of numbers, such as embeddings. #}
+
+{% set list_types = {"duckdb": "%s[]", "spark": "ARRAY<%s>"} %}
+
+{% macro as_list(values, type, dialect) %}TRY_CAST({{ values }} AS {{ list_types[dialect] % type }}){% endmacro %}
+
+{# From text such as [0.1, 0.2] or [0.1 0.2]. What is no number becomes NULL, and so does a gap between commas. #}
+{% macro parsed(text, dialect) -%}
+  {% from "sources/_spelling.sql" import missing %}
+  {% set pieces = extract_all(text, "[^\\[\\]{},\\s]+|,\\s*,") %}
+  CASE WHEN trim({{ text }}) <> '' AND lower(trim({{ text }})) NOT IN {{ missing }}
+       THEN {{ as_list(pieces, "DOUBLE", dialect) }} END
+{%- endmacro %}

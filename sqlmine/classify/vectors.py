@@ -1,0 +1,90 @@
+"""A column of lists of numbers, such as embeddings, as one feature."""
+
+import math
+import re
+
+from sqlmine.classify.schema import LARGEST
+from sqlmine.engine import Engine
+from sqlmine.messages import Error, counted, quoted
+from sqlmine.sources import Dataset, values
+from sqlmine.sources.dataset import element_type, is_number, is_text
+from sqlmine.sources.features import Feature
+
+_NUMBER = r"([-+]?[\d.]+(e[-+]?\d+)?|[-+]?inf(inity)?|nan|null|none)"
+_LIST_OF_NUMBERS = re.compile(rf"\[\s*{_NUMBER}([,\s]+{_NUMBER})*\s*\]", re.IGNORECASE)
+
+
+def holds_vectors(kind: str, profile: values.Profile | None) -> bool:
+    """By a column's type, or for text, by an example of its values."""
+    if profile is None:
+        return is_number(element_type(kind) or "")
+    return "word" in profile and _LIST_OF_NUMBERS.fullmatch(profile["word"].example) is not None
+
+
+def expression(engine: Engine, column: str, kind: str) -> str:
+    """SQL for a list of FLOAT if the column has those, and else of DOUBLE."""
+    name = engine.name(column)
+    if element_type(kind) in ("FLOAT", "DOUBLE"):
+        return name
+    if is_number(element_type(kind) or ""):
+        return str(engine.macro("classify/_vectors", "as_list")(name, "DOUBLE", engine.dialect))
+    if element_type(kind) or not (is_text(kind) or kind == "JSON"):
+        raise Error(
+            f"The model was fitted on lists of numbers in {quoted(column)}, "
+            "but these rows have none."
+        )
+    parsed = engine.macro("classify/_vectors", "parsed")
+    return str(parsed(f"{name}::STRING", engine.dialect)).strip()
+
+
+def feature(engine: Engine, data: Dataset, column: str, width: int | None = None) -> Feature:
+    """The feature, once all its lists prove sound. `width` is the model's, if there is one."""
+    kind = data.columns[column]
+    vector = expression(engine, column, kind)
+    [(shortest, longest, gaps, largest)] = engine.fetch(
+        "classify/vector_summary",
+        source=data,
+        vector=vector,
+        type="FLOAT" if element_type(kind) == "FLOAT" else "DOUBLE",
+        dialect=engine.dialect,
+    )
+    if width is None and not longest:
+        raise Error(f"Column {quoted(column)} has no numbers. Leave it out with --exclude-column.")
+    is_even = shortest == longest and (longest is None or width in (None, longest))
+    # Written so that NaN fails too.
+    is_in_range = (largest or 0) <= LARGEST
+    if gaps or not is_even or not is_in_range:
+        raise Error(_complaint(engine, data, column, vector, width))
+    return Feature(column, vector, False, width or longest)
+
+
+def _complaint(engine: Engine, data: Dataset, column: str, vector: str, width: int | None) -> str:
+    expected = width or _usual_length(engine, data, vector)
+    [(row, length, unusable)] = engine.fetch(
+        "classify/vector_fault", source=data, vector=vector, width=expected, limit=LARGEST
+    )
+    if unusable:
+        return (
+            f"Column {quoted(column)} holds {_described(unusable[0])} inside its list in row "
+            f"{row:,}. Correct it, or leave the row out with --where."
+        )
+    others = "the model was fitted on" if width else "most rows have"
+    return (
+        f"Column {quoted(column)} has {counted(length, 'number')} in row {row:,}, "
+        f"but {others} {expected:,}. Every list must have the same length."
+    )
+
+
+def _usual_length(engine: Engine, data: Dataset, vector: str) -> int:
+    length = engine.macro(f"dialects/{engine.dialect}", "length_of")(vector)
+    lengths = data.relation.select(f"{length} AS size")
+    commonest = "WHERE size > 0 GROUP BY size ORDER BY count(*) DESC, size DESC LIMIT 1"
+    return int(engine.value(lengths.select("size", commonest).query))
+
+
+def _described(number: float | None) -> str:
+    if number is None:
+        return "NULL, or something that is no number,"
+    if math.isnan(number):
+        return "NaN"
+    return "infinity" if math.isinf(number) else f"{number}, which is too large to compute with,"
