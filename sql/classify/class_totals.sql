@@ -1,3 +1,9 @@
-{# In: classes, spellings. Out: classes, labelled rows, unlabelled rows, a label. #}
-SELECT coalesce(max(class) + 1, 0), sum(n), (SELECT max(n) FROM {{ spellings }} WHERE spelling IS NULL), min(label)
+{# In: classes, most. Out: classes, labelled rows, unlabelled rows, the rows of the rarest spelling,
+   and the spellings of at most `most` classes, as text. #}
+SELECT
+  coalesce(max(CASE WHEN spelling IS NOT NULL THEN class END) + 1, 0),
+  sum(CASE WHEN spelling IS NOT NULL THEN n END),
+  max(CASE WHEN spelling IS NULL THEN n END),
+  min(CASE WHEN spelling IS NOT NULL THEN n END),
+  coalesce({{ set_of("CASE WHEN class < " ~ most ~ " THEN spelling::STRING END") }}, {{ empty_list("STRING") }})
 FROM {{ classes }}

@@ -1,8 +1,10 @@
 """Matches a category by its value, however a source types it: True and true, or 1.0 and 1.
 
-A feature's `Form` is settled in training. Both forms write each number and date one way. They
-differ in how they write the two truth values: as true and false, or as 1 and 0. A feature has no
-form, and is matched by its exact text, if it holds only words or a form would merge its values.
+A feature's `Form` is settled in training. The forms "truth" and "value" write each number and date
+one way. They differ in how they write the two truth values: as true and false, or as 1 and 0. A
+whole number as a form is the length of codes such as 007, whose zeros a source may have dropped.
+A feature has no form, and is matched by its exact text, if it holds only words, or if a form would
+merge some of its values.
 """
 
 import re
@@ -20,6 +22,7 @@ _TRUTHS = {"truth": ("true", "false"), "value": ("1", "0")}
 _TRUE = re.compile(r"(?i:true)|1(\.0+)?", re.ASCII)
 _FALSE = re.compile(r"(?i:false)|-?0(\.0+)?", re.ASCII)
 _WHOLE = re.compile(r"(-?(0|[1-9]\d*))(\.0+)?", re.ASCII)
+_DIGITS = re.compile(r"\d+", re.ASCII)
 _FRACTION = re.compile(r"-?(0|[1-9]\d*)(\.\d+)?([eE][+-]?\d{1,2})?", re.ASCII)
 _MOMENT = re.compile(r"\d{4}-\d\d-\d\d[ T]\d\d:\d\d(:\d\d(\.\d+)?)?", re.ASCII)
 _MIDNIGHT = re.compile(r" 00:00(:00(\.0+)?)?$")
@@ -37,6 +40,9 @@ def respelt(text: str, form: Form | None) -> str:
     """
     if form is None:
         return text
+    if isinstance(form, int):
+        whole = _WHOLE.fullmatch(text)
+        return whole[1].zfill(form) if whole and not text.startswith("-") else text
     yes, no = _TRUTHS[form]
     if _TRUE.fullmatch(text):
         return yes
@@ -53,8 +59,10 @@ def respelt(text: str, form: Form | None) -> str:
 
 def expression(engine: Engine, column: str, kind: str, form: Form | None) -> str:
     """SQL for a category's text, from a column of a known type."""
-    has_form_already = {"truth": kind == "BOOLEAN", "value": is_whole(kind) or kind == "DATE"}
-    if form and has_form_already[form]:
+    needs_no_respelling = (form == "truth" and kind == "BOOLEAN") or (
+        form == "value" and (is_whole(kind) or kind == "DATE")
+    )
+    if needs_no_respelling:
         return f"{engine.name(column)}::STRING"
     category = engine.macro("classify/_categories", "category")
     return str(category(engine.name(column), form)).strip()
@@ -82,6 +90,10 @@ def forms(
 
 def form_of(texts: Collection[str]) -> Form | None:
     """The form for these different texts, unless it would merge some."""
+    lengths = set(map(len, texts))
+    are_codes = all(map(_DIGITS.fullmatch, texts)) and not all(map(_WHOLE.fullmatch, texts))
+    if are_codes and len(lengths) == 1:
+        return lengths.pop()
     has_truths = any(text.lower() in _TRUTHS["truth"] for text in texts)
     form: Form = "truth" if has_truths else "value"
     return form if len({respelt(text, form) for text in texts}) == len(texts) else None
@@ -105,7 +117,7 @@ def _may_hold_typed_text(profile: values.Profile) -> bool:
 def _typed_texts(engine: Engine, data: Dataset, columns: Sequence[str]) -> dict[str, list[str]]:
     texts: dict[str, list[str]] = {}
     if columns:
-        as_text = [f"{engine.name(column)}::STRING" for column in columns]
+        as_text = {place: f"{engine.name(column)}::STRING" for place, column in enumerate(columns)}
         for place, text in engine.fetch("classify/typed_texts", source=data, columns=as_text):
             texts.setdefault(columns[place], []).append(text)
     return texts

@@ -1,9 +1,9 @@
 """Turns columns into features: freely in training, and in new rows as the model has them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from sqlmine.classify import categories, roles, vectors
+from sqlmine.classify import categories, roles, units, vectors
 from sqlmine.classify.schema import Form, Schema
 from sqlmine.engine import Engine
 from sqlmine.messages import Error, listed
@@ -12,6 +12,8 @@ from sqlmine.sources import Dataset, Habits, features, values
 from sqlmine.sources.dataset import is_number, is_text
 from sqlmine.sources.features import Feature
 
+_MANY_COLUMNS = 100
+
 
 @dataclass(frozen=True)
 class Chosen:
@@ -19,6 +21,7 @@ class Chosen:
 
     features: list[Feature]
     forms: dict[str, Form]
+    habits: Habits
     id: str | None
     group: str | None
 
@@ -29,37 +32,88 @@ def choose(
     """From those columns of the training rows that have no other role."""
     found = features.text_profiles(engine, data, columns)
     named = set(map(data.column, options.categories))
-    lists = [
-        column
-        for column in columns
-        if column not in named and vectors.holds_vectors(data.columns[column], found.get(column))
-    ]
+    undecided = [column for column in columns if column not in named]
+    texts = {column: found[column] for column in undecided if column in found}
+    for column, profile in texts.items():
+        units.refuse(engine, data, column, profile)
+    lists = [c for c in undecided if vectors.holds_vectors(data.columns[c], found.get(c))]
     columns = [column for column in columns if column not in lists]
     defaults = roles.defaults(engine, data, options, columns, found)
     kept = [column for column in columns if column not in defaults.left_out]
-    singles = features.numbers_and_categories(engine, data, options, kept, found)
+
+    readings = values.readings(texts, options.decimal)
+    singles = [
+        _dated(engine, each, readings.get(each.name))
+        for each in features.numbers_and_categories(engine, data, options, kept, found)
+    ]
     forms = categories.forms(engine, data, [f.name for f in singles if not f.is_number], found)
-    chosen = [_in_form(engine, data, each, forms.get(each.name)) for each in singles]
+    singles = [_in_form(engine, data, each, forms.get(each.name)) for each in singles]
+    chosen = _unguarded(engine, data, singles, forms)
     chosen += [vectors.feature(engine, data, column) for column in lists]
-    return Chosen(chosen, forms, defaults.id, defaults.group)
+    habits = data.habits if data.is_from_file else values.habits_of(readings, options.decimal)
+    return Chosen(chosen, forms, habits, defaults.id, defaults.group)
 
 
 def matching(engine: Engine, data: Dataset, schema: Schema, decimal: str | None) -> list[str]:
     """SQL for each of a model's features, in new rows."""
     columns = {name: data.column(name) for name in schema.features}
-    numbers = [columns[name] for name in schema.numbers.values()]
-    as_text = [column for column in numbers if is_text(data.columns[column])]
+    numbers = {name: columns[name] for name in schema.numbers.values()}
+    as_text = [column for column in numbers.values() if is_text(data.columns[column])]
     readings = _number_readings(engine, data, as_text, decimal, schema.habits)
+    forms = {columns[name]: form for name, form in schema.forms.items()}
     matched = {}
-    for (name, column), is_numeric in zip(columns.items(), schema.is_number.values(), strict=True):
-        if name in schema.widths:
-            matched[column] = vectors.feature(engine, data, column, schema.widths[name])
+    for name, column in columns.items():
+        if name in numbers:
+            matched[name] = _number(engine, data, column, readings.get(column))
+        elif name in schema.widths:
+            matched[name] = vectors.feature(engine, data, column, schema.widths[name])
         else:
-            single = features.feature(engine, data, column, readings.get(column), not is_numeric)
-            matched[column] = _in_form(engine, data, single, schema.forms.get(name))
-    if odd := [column for column in numbers if not matched[column].is_number]:
+            text = features.feature(engine, data, column, None, is_category=True)
+            matched[name] = _in_form(engine, data, text, forms.get(column))
+    if odd := [column for name, column in numbers.items() if not matched[name].is_number]:
         raise Error(f"The model was fitted on numbers in {listed(odd)}, but these rows have none.")
-    return [feature.sql for feature in matched.values()]
+    return [each.sql for each in _unguarded(engine, data, list(matched.values()), forms)]
+
+
+def _number(engine: Engine, data: Dataset, column: str, reading: values.Reading | None) -> Feature:
+    if data.columns[column] == "BOOLEAN":
+        return Feature(column, f"{engine.name(column)}::INTEGER::DOUBLE", True)
+    feature = features.feature(engine, data, column, reading, is_category=False)
+    return _dated(engine, feature, reading)
+
+
+def _dated(engine: Engine, feature: Feature, reading: values.Reading | None) -> Feature:
+    """Text that spells dates is a number of days, as a column of dates is."""
+    if reading is None or not reading.is_date:
+        return feature
+    dialect = f"dialects/{engine.dialect}"
+    moment = engine.macro(dialect, "parsed_time")(feature.sql, reading.style).strip()
+    return Feature(feature.name, engine.macro(dialect, "days")(moment), True)
+
+
+def _unguarded(
+    engine: Engine, data: Dataset, found: list[Feature], forms: Mapping[str, Form]
+) -> list[Feature]:
+    """In a wide table, takes the columns that hold no NaN or empty text just as they are.
+
+    A guard mentions its column twice. DuckDB's time to plan those grows as their number squared.
+    """
+    if len(found) <= _MANY_COLUMNS:
+        return found
+    checks = {}
+    for each in found:
+        kind, column = data.columns[each.name], engine.name(each.name)
+        if each.is_number and kind in ("DOUBLE", "FLOAT"):
+            checks[each.name] = f"bool_or(isnan({column}))", f"{column}::DOUBLE"
+        elif not (each.is_number or each.width or each.name in forms):
+            checks[each.name] = f"bool_or({column}::STRING = '')", f"{column}::STRING"
+    if not checks:
+        return found
+    [gaps] = engine.rows(data.relation.select(", ".join(c for c, _ in checks.values())).query)
+    bare = {
+        name: checks[name][1] for name, has_gap in zip(checks, gaps, strict=True) if not has_gap
+    }
+    return [replace(each, sql=bare.get(each.name, each.sql)) for each in found]
 
 
 def _in_form(engine: Engine, data: Dataset, feature: Feature, form: Form | None) -> Feature:
@@ -81,7 +135,7 @@ def _number_readings(
         holds_padded_numbers = "code" in shapes and "word" not in shapes and not reading.doubt
         if holds_padded_numbers:
             readings[column] = values.Reading("DOUBLE", "point")
-        elif not is_number(reading.type):
+        elif not (is_number(reading.type) or reading.is_date):
             filled = [shape for name, shape in shapes.items() if name not in ("blank", "missing")]
             value = reading.doubt[0] if reading.doubt else filled[-1].example
             advice = "but the model was fitted on numbers there."

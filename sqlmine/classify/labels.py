@@ -8,15 +8,13 @@ from typing import Any, Self
 import numpy as np
 
 from sqlmine.classify import categories
-from sqlmine.engine import Engine, Relation, Table
+from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, counted, folded, listed, note, quoted
-from sqlmine.options.classifiers import TrainingOptions
-from sqlmine.sources import Dataset, features, values
+from sqlmine.sources import Dataset
 from sqlmine.sources.dataset import element_type, is_text
 
 _COMPOUND_TYPES = ("STRUCT", "TUPLE", "MAP")
 _MIXED_TYPES = ("UNION", "VARIANT")
-_IDENTIFIER_SHARE = 0.9  # distinct labels, as a share of the rows
 
 Tally = list[tuple[Any, Any, int]]
 """Rows of (actual label, predicted label or None, how many)."""
@@ -79,7 +77,7 @@ class Classes:
         Join on `(label_sql)::STRING = spelling`. Unseen labels are numbered after the known ones.
         It notes those, and the rows that have no label.
         """
-        counts = engine.query("classify/spellings", source=rows, label=label_sql)
+        counts = rows.select(f"{label_sql} AS spelling, count(*) AS n", "GROUP BY 1")
         spellings = engine.rows(counts.select("spelling, spelling::STRING AS text, n").query)
         labels, numbers = self._numbers(spellings, ignore_case)
         table = {
@@ -150,55 +148,6 @@ def single_value(engine: Engine, data: Dataset, name: str, role: str) -> str:
     if kind in ("DOUBLE", "FLOAT"):
         return f"nullif({column}, 'nan'::{kind})"
     return column
-
-
-def read_classes(
-    engine: Engine, data: Dataset, label: str, options: TrainingOptions
-) -> tuple[str, Table]:
-    """SQL for a training row's label, and the table of classify/classes.sql."""
-    holds_text = is_text(data.columns[label])
-    expression = label_expression(engine, data, label)
-    spellings = engine.create("classify/spellings", source=data, label=expression)
-    if holds_text and data.is_from_file and _are_numbers_with_gaps(engine, spellings):
-        expression = f"TRY_CAST({engine.name(label)} AS BIGINT)"
-        spellings = engine.create("classify/spellings", source=data, label=expression)
-    merges_case = holds_text and options.ignore_case
-    if holds_text and not merges_case:
-        values.note_case_variants(engine, spellings, "spelling", "labels")
-    classes = engine.create("classify/classes", spellings=spellings, merges_case=merges_case)
-    [(count, rows, unlabelled, example)] = engine.fetch(
-        "classify/class_totals", classes=classes, spellings=spellings
-    )
-    _check_classes(label, count, rows, example, options)
-    if unlabelled:
-        note(f"Left out {counted(unlabelled, 'row')} with no {quoted(label)}.")
-    return expression, classes
-
-
-def _are_numbers_with_gaps(engine: Engine, spellings: Table) -> bool:
-    """NA among classes such as 1, 2 and 3 is a gap; among NA, EU and AS it is a class."""
-    found = values.profiles(engine, spellings, ["spelling"])["spelling"]
-    return set(found) - {"blank"} == {"whole", "missing"}
-
-
-def _check_classes(
-    label: str, classes: int, rows: int, example: object, options: TrainingOptions
-) -> None:
-    what = f"The label {quoted(label)}"
-    if not classes:
-        raise Error(f"{what} has no values{' where --where holds' if options.where else ''}.")
-    if classes == 1:
-        raise Error(f"{what} has only one class, {quoted(example)}. A classifier needs two.")
-    if rows >= features.ENOUGH_ROWS and classes >= _IDENTIFIER_SHARE * rows:
-        raise Error(
-            f"{what} differs in nearly every row ({classes:,} values in {rows:,}), "
-            "so it is an identifier or a measurement, not a class."
-        )
-    if classes > options.max_classes:
-        raise Error(
-            f"{what} has {classes:,} classes, and the limit is {options.max_classes:,}. "
-            "Merge some, or raise --max-classes."
-        )
 
 
 def _as_text(label: object) -> str:

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sqlmine import sources
+from sqlmine.classify import unseen
 from sqlmine.classify.classifier import Classifier, Predictions
 from sqlmine.classify.columns import matching
 from sqlmine.classify.samples import Inputs
@@ -31,7 +32,9 @@ def numbered(classifier: Classifier, data: Dataset, options: ReadOptions) -> tup
     engine = classifier.engine
     copy = engine.create("classify/inputs", source=data, number=Inputs.number)
     features = matching(engine, Dataset(copy, data.columns), classifier.schema, options.decimal)
-    return Inputs(copy, list(data.columns), features), copy.rows
+    inputs = Inputs(copy, list(data.columns), features)
+    unseen.note_categories(classifier, inputs.rows(engine))
+    return inputs, copy.rows
 
 
 def predict(

@@ -7,12 +7,12 @@ from typing import Any, ClassVar, Self
 
 from sqlmine import sources
 from sqlmine.classify import keys
+from sqlmine.classify.classes import read_classes
 from sqlmine.classify.columns import choose
 from sqlmine.classify.keys import Key
-from sqlmine.classify.labels import read_classes
 from sqlmine.classify.schema import LARGEST as LARGEST
 from sqlmine.classify.schema import Form, Kind, Schema
-from sqlmine.engine import Engine, Relation, Table
+from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, folded, quoted
 from sqlmine.options.classifiers import FitOptions, TrainingOptions
 from sqlmine.sources import Dataset, features
@@ -29,7 +29,7 @@ class Training:
     label_sql: str
     features: list[Feature]
     """In the order of their names, so that the order of columns changes nothing."""
-    classes: Table
+    classes: Relation
     """spelling, label, class (from 0, in the labels' order), n."""
     ignore_case: bool
     forms: dict[str, Form]
@@ -67,6 +67,7 @@ class Training:
             row_id = keys.checked_id(engine, data, given["id"], label_sql)
         grouped_by = given.get("group", chosen.group)
         group = keys.checked_group(engine, data, grouped_by, label_sql) if grouped_by else None
+        data = replace(data, habits=chosen.habits)
         return cls(
             data, label, label_sql, found, classes, options.ignore_case, chosen.forms, row_id, group
         )

@@ -11,7 +11,7 @@ LARGEST = 1e100
 Kind = Literal["number", "flag", "category", "text", "vector"]
 """What a feature holds. A flag is a number that is only ever 0 or 1; a vector is a list of them."""
 
-Form = Literal["truth", "value"]
+Form = Literal["truth", "value"] | int
 """How a category's values are respelt, so that equal ones match. See `categories`."""
 
 

@@ -17,6 +17,7 @@ ENOUGH_ROWS = 20
 
 # Text is taken for an identifier if more than this share of its values are different.
 _DISTINCT_SHARE = 0.5
+_PEEKED_ROWS = 64
 _NOT_A_SINGLE_VALUE = re.compile(r"\]$|^(STRUCT|MAP|UNION|BLOB)")
 
 
@@ -129,7 +130,8 @@ def _is_codes(profile: values.Profile, reading: values.Reading) -> bool:
 
 def possible_keys(engine: Engine, data: Dataset, columns: Sequence[str]) -> list[str]:
     """The columns that are identifiers if no value of theirs repeats."""
-    runs = _unbroken_runs(engine, data, [c for c in columns if is_whole(data.columns[c])])
+    whole = [column for column in columns if is_whole(data.columns[column])]
+    runs = _unbroken_runs(engine, data, _distinct_at_first(engine, data, whole))
     return [column for column in columns if column in runs or is_key_name(column)]
 
 
@@ -160,6 +162,16 @@ def identifiers(
 def note_identifiers(columns: Sequence[str], hint: str = "") -> None:
     if columns:
         note(f"Left out as identifiers: {listed(columns)}. Use --feature to keep one.{hint}")
+
+
+def _distinct_at_first(engine: Engine, data: Dataset, columns: Sequence[str]) -> list[str]:
+    """The columns that repeat no value in the first rows. This spares most a full reading."""
+    if not columns:
+        return []
+    first = data.relation.select(", ".join(map(engine.name, columns)), f"LIMIT {_PEEKED_ROWS}")
+    rows = engine.rows(first.query)
+    seen = ([row[i] for row in rows if row[i] is not None] for i in range(len(columns)))
+    return [c for c, some in zip(columns, seen, strict=True) if len(set(some)) == len(some)]
 
 
 def _unbroken_runs(engine: Engine, data: Dataset, columns: Sequence[str]) -> set[str]:

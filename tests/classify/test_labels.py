@@ -92,3 +92,55 @@ def test_test_labels_are_matched_to_the_classes_of_training(anywhere, caplog):
         "f1": 0.5,
     }
     assert "Left out 2 rows with no label" in caplog.text
+
+
+@pytest.mark.parametrize(
+    ("trained", "tested"),
+    [
+        (("true", "false"), ("'True'", "'FALSE'")),
+        (("'True'", "'False'"), ("1", "0")),
+        (("'1.0'", "'2.0'"), ("1", "2")),
+        (("1", "2"), ("'1.0'", "'2.00'")),
+        (("'01'", "'02'"), ("1", "2")),
+        (("'007'", "'7'"), ("'007'", "'7'")),
+        (("DATE '2024-01-01'", "DATE '2024-01-02'"), ("'2024-01-01 00:00:00'", "'2024-01-02'")),
+    ],
+)
+def test_test_labels_are_matched_by_their_value(db, caplog, trained, tested):
+    evaluation = db.fit(KNN(k=1), rows(*trained), label="y").evaluate(rows(*tested))
+
+    assert evaluation.accuracy == 1
+    assert "never saw" not in caplog.text
+
+
+def test_an_unseen_label_is_noted_with_the_nearest_spelling(db, caplog):
+    db.fit(NaiveBayes(), rows("'no'", "'yes'"), label="y").evaluate(rows("'no.'", "'yes'"))
+
+    assert 'never saw the label of 5 rows: "no."' in caplog.text
+    assert 'Is "no." meant to be "no"?' in caplog.text
+
+
+def labelled_by(label):
+    return f"SELECT id % 7 AS x, {label} AS y FROM range(400) t(id)"
+
+
+@pytest.mark.parametrize("label", ["8 + id % 65 / 10", "(8 + id % 65 / 10)::STRING"])
+def test_a_measurement_is_no_label(anywhere, label):
+    with pytest.raises(sqlmine.Error, match=r"65 different numbers.* a measurement"):
+        anywhere.fit(KNN(k=1), labelled_by(label), label="y")
+    assert (
+        len(anywhere.fit(KNN(k=1), labelled_by(label), label="y", categories=["y"]).classes) == 65
+    )
+
+
+@pytest.mark.parametrize("label", ["id % 10 / 2", "(id % 100)::DOUBLE", "chr(65 + id::INT % 26)"])
+def test_ratings_codes_and_letters_are_classes(db, caplog, label):
+    db.fit(KNN(k=1), labelled_by(label), label="y")
+
+    assert "measurement" not in caplog.text
+
+
+def test_many_whole_numbers_with_rare_ones_get_a_note(db, caplog):
+    db.fit(KNN(k=1), labelled_by("if(id = 0, 99, id % 60)"), label="y")
+
+    assert "If it is a measurement" in caplog.text
