@@ -1,4 +1,4 @@
-{# The values or words whose likelihood differs most between classes.
+{# The values whose likelihood differs most between classes.
    In: likelihoods, classes (numbers), limit. Out: value, and p_c for each class c. #}
 SELECT value{% for c in classes %}, exp(l_{{ c }}) AS p_{{ c }}{% endfor %}
 

@@ -1,17 +1,20 @@
 """What changed? Counts rules in other baskets, and tests each change in confidence."""
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sqlmine.association.held import Held
 from sqlmine.association.recount import count_sides
 from sqlmine.association.rereading import SEQUENCE_OPTIONS, reread
 from sqlmine.association.ruleset import RuleSet
-from sqlmine.engine import Engine, Table
+from sqlmine.engine import Engine, Table, job
 from sqlmine.messages import Error, quoted
 from sqlmine.options.using import CompareOptions
 from sqlmine.result import Result
 from sqlmine.sources.dataset import unused_name
 from sqlmine.store import Store
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
 
 _FIGURES = ["count", "confidence", "lift", "count_now", "confidence_now", "lift_now", "p_value"]
 _SIDES = ["antecedent", "consequent", "antecedent_code", "consequent_code"]
@@ -22,6 +25,14 @@ class Comparison(Result):
 
     by: str | None
     """The column that names each row's group."""
+
+    @job
+    def plot(self) -> "Figure":
+        """A Plotly figure: the confidence then and now, for the surest changes."""
+        from sqlmine.pictures.associations import MOST_BARS
+        from sqlmine.pictures.changes import then_and_now
+
+        return then_and_now(self.limit(MOST_BARS).rows(), len(self), self.by)
 
 
 def compare(store: Store, rules: RuleSet, source: Any, options: CompareOptions) -> Comparison:

@@ -73,11 +73,15 @@ class Mined(Result):
 
     @job
     def plot(self) -> "Figure":
-        """A Plotly figure: rules by support and confidence, or the most frequent itemsets."""
-        from sqlmine.association.leading import leading
-        from sqlmine.pictures.associations import overview
+        """A Plotly figure: rules by support and confidence, or the most frequent itemsets.
 
-        return overview(leading(self.engine, self.content, self.columns, self.is_rules))
+        Groups each have a colour. Rules that are sorted by money are drawn as bars of it.
+        """
+        from sqlmine.association.ranking import Ranking
+        from sqlmine.pictures.associations import MOST_DOTS, overview
+
+        ranking = Ranking(self.engine, self.content, self._shape, self._groups())
+        return overview(ranking.leading(MOST_DOTS))
 
     @job
     def preview(self, limit: int | None = None) -> Preview:
@@ -106,3 +110,12 @@ class Mined(Result):
     def _rules(self) -> RuleSet:
         self.engine.inputs += self.inputs
         return self._rule_set()
+
+    def _groups(self) -> Relation:
+        if self._tables is not None:
+            return self._tables.groups
+        # A result of format 1 comes without its tables, but each row tells its group's size.
+        segment = self.engine.name(self._shape.by) if self._shape.by else "NULL"
+        return self.content.select(
+            f"DISTINCT {segment} AS segment, round(count / support) AS total"
+        )

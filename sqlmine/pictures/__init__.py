@@ -4,5 +4,5 @@ from importlib.util import find_spec
 
 from sqlmine.messages import Error
 
-if not all(map(find_spec, ["plotly", "networkx"])):
+if not find_spec("plotly"):
     raise Error("Pictures need more packages: pip install 'sqlmine[report]'")

@@ -1,151 +1,151 @@
 """Pictures of rules and itemsets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-import networkx
 from plotly.graph_objects import Bar, Figure, Scatter
 
 from sqlmine.messages import counted
 from sqlmine.pictures.style import (
-    INK,
-    LIFT_COLOURS,
-    LOG_AXIS,
     colour,
     figure,
+    height_for,
+    marker,
     named_ticks,
-    plain,
-    shown,
+    spread_axis,
+    titled,
 )
+from sqlmine.pictures.wording import figure_of, lines, name_of, tip
 
-MOST_BARS = 15
+MOST_BARS, MOST_DOTS = 15, 2000
 
-_HUB = -1  # a node of the network that is not drawn
-_HUB_PULL = 0.12
-_ARROWHEAD = 0.6  # how far along its line
+_LIFT_COLOURS = {
+    "colorscale": "Viridis",
+    "reversescale": True,
+    "colorbar": {"title": {"text": "lift", "side": "right"}, "thickness": 10, "outlinewidth": 0},
+}
 
 Row = dict[str, Any]
 
 
+class Group(NamedTuple):
+    """The baskets with one value of --by."""
+
+    number: int
+    """From 0, for the largest."""
+    name: str
+    baskets: int
+    results: int
+
+    @property
+    def title(self) -> str:
+        return f"{self.name} ({counted(self.baskets, 'basket')})"
+
+
 @dataclass(frozen=True)
 class Selection:
-    """The leading rules or itemsets, whatever their group."""
+    """The leading rules or itemsets, the best first."""
 
     rows: list[Row]
+    """With --by, each has its `group`."""
     total: int
     is_rules: bool
-    are_substitutes: bool = False
+    is_lowest_best: bool = False
+    measure: str = "leverage"
+    groups: Sequence[Group] = ()
+    """Those that were ranked, each by itself."""
 
     def first(self, n: int) -> "Selection":
         return replace(self, rows=self.rows[:n])
 
+    def of_group(self, group: Group) -> "Selection":
+        rows = [row for row in self.rows if row["group"] == group]
+        return replace(self, rows=rows, total=group.results, groups=())
+
     @property
-    def strongest(self) -> str:
-        return "lowest leverage" if self.are_substitutes else "highest leverage"
+    def order(self) -> str:
+        """Words to follow "with the"."""
+        if self.measure == "count":
+            return "most baskets"
+        return f"{'lowest' if self.is_lowest_best else 'highest'} {self.measure.replace('_', ' ')}"
 
     @property
     def statement(self) -> str:
-        noun, order = ("rule", self.strongest) if self.is_rules else ("itemset", "most baskets")
-        if len(self.rows) < self.total:
-            return f"The {len(self.rows):,} of {counted(self.total, noun)} with the {order}."
-        return f"All {self.total:,} {noun}s." if self.total > 1 else f"{counted(self.total, noun)}."
+        whole = counted(self.total, "rule" if self.is_rules else "itemset")
+        if len(self.rows) == self.total:
+            return f"All {whole}." if self.total > 1 else f"{whole}."
+        where = f" in each of {counted(len(self.groups), 'group')}" if self.groups else ""
+        return f"{len(self.rows):,} of the {whole}: those with the {self.order}{where}."
 
-    def group(self, row: Row) -> str:
-        """Words to follow a row that was mined with --by. That column comes first."""
-        column, value = next(iter(row.items()))
-        is_grouped = column != ("antecedent" if self.is_rules else "items")
-        return f" ({column}: {shown([value])})" if is_grouped else ""
+
+def rule_name(row: Row) -> str:
+    return f"{name_of(row['antecedent'])} → {name_of(row['consequent'])}"
 
 
 def overview(chosen: Selection) -> Figure:
-    """Rules by support and confidence, or the most frequent itemsets."""
-    chosen = chosen if chosen.is_rules else chosen.first(MOST_BARS)
-    drawn = scatter(chosen) if chosen.is_rules else bars(chosen)
-    return drawn.update_layout(title={"text": chosen.statement, "font": {"size": 13}})
+    """For `.plot()`: the picture that suits the result."""
+    if not chosen.is_rules:
+        chosen = chosen.first(MOST_BARS)
+        drawn = _bars(chosen, "support", "share of baskets").update_xaxes(tickformat="~%")
+    elif chosen.measure in ("value", "upside"):
+        chosen = chosen.first(MOST_BARS)
+        drawn = _bars(chosen, chosen.measure, chosen.measure)
+    else:
+        drawn = scatter(chosen)
+    return titled(drawn, chosen.statement)
 
 
-def bars(chosen: Selection) -> Figure:
-    names = [shown(row["items"]) + chosen.group(row) for row in chosen.rows]
-    supports = Bar(
-        x=[row["support"] for row in chosen.rows],
-        y=list(range(len(names))),
-        orientation="h",
-        marker_color=colour(0),
-        hovertext=[
-            f"{plain(name)}<br>{counted(row['count'], 'basket')}"
-            for name, row in zip(names, chosen.rows, strict=True)
-        ],
-        hoverinfo="text",
-    )
-    drawn = figure([supports], "share of baskets").update_xaxes(tickformat="~%")
+def _bars(chosen: Selection, measure: str, title: str) -> Figure:
+    """A colour for each group."""
+    rows = sorted(chosen.rows, key=lambda row: row.get("group", ()))
+    names = [lines(rule_name(row) if chosen.is_rules else name_of(row["items"])) for row in rows]
+
+    def series(number: int, group: Group | None) -> Bar:
+        placed = {place: row for place, row in enumerate(rows) if row.get("group") == group}
+        return Bar(
+            x=[row[measure] for row in placed.values()],
+            y=list(placed),
+            name=group and lines(group.title),
+            orientation="h",
+            marker_color=colour(number),
+            text=[figure_of(measure, row[measure]) for row in placed.values()],
+            hovertext=[counted(row["count"], "basket") for row in placed.values()],
+            hoverinfo="text",
+        )
+
+    traces = [series(n, group) for n, group in enumerate(chosen.groups)] or [series(0, None)]
+    drawn = figure(traces, title, height=height_for(names)).update_layout(barmode="overlay")
     return drawn.update_yaxes(named_ticks(names), autorange="reversed")
 
 
-def _rule_dots(chosen: Selection, x: list[float], y: list[float], size: object) -> Scatter:
-    def hover(row: Row) -> str:
-        sides = " → ".join(plain(shown(row[side])) for side in ("antecedent", "consequent"))
-        measures = [f"{m} {shown(row[m], m)}" for m in ("count", "support", "confidence", "lift")]
-        return f"<b>{sides}</b>{plain(chosen.group(row))}<br>{', '.join(measures)}"
-
-    lifts = [row["lift"] for row in chosen.rows]
-    edge = {"width": 0.5, "color": "#52606d"}
-    return Scatter(
-        x=x,
-        y=y,
-        mode="markers",
-        marker=LIFT_COLOURS | {"color": lifts, "size": size, "opacity": 0.9, "line": edge},
-        hovertext=[*map(hover, chosen.rows)],
-        hoverinfo="text",
-    )
-
-
 def scatter(chosen: Selection) -> Figure:
-    # The highest lifts come last, and so lie on top.
-    chosen = replace(chosen, rows=sorted(chosen.rows, key=lambda row: row["lift"]))
-    x, y = ([row[measure] for row in chosen.rows] for measure in ("support", "confidence"))
-    drawn = figure([_rule_dots(chosen, x, y, 8)], "support", "confidence")
-    spans_a_decade = bool(x) and max(x) > 10 * min(x)
-    if spans_a_decade:
-        drawn.update_xaxes(LOG_AXIS)
-    return drawn.update_xaxes(tickformat="~%").update_yaxes(tickformat="~%")
+    """Rules by support and confidence, coloured by group or else by lift."""
+    if chosen.groups:
+        traces = [
+            _dots(chosen.of_group(group).rows, marker(number, 7)).update(name=lines(group.title))
+            for number, group in enumerate(chosen.groups)
+        ]
+    else:
+        rows = sorted(chosen.rows, key=lambda row: row["lift"])  # so the highest lie on top
+        traces = [_dots(rows, _LIFT_COLOURS | {"color": [row["lift"] for row in rows], "size": 8})]
+    drawn = figure(traces, "support", "confidence").update_layout(showlegend=bool(chosen.groups))
+    drawn.update_xaxes(spread_axis([row["support"] for row in chosen.rows]), tickformat="~%")
+    return drawn.update_yaxes(tickformat="~%")
 
 
-def network(chosen: Selection) -> Figure:
-    """Rules are nodes by number, and items by name."""
-    arrows: list[tuple[int | str, int | str]] = []
-    for number, row in enumerate(chosen.rows):
-        arrows += [(str(item), number) for item in row["antecedent"]]
-        arrows += [(number, str(item)) for item in row["consequent"]]
-    graph: networkx.Graph[int | str] = networkx.Graph(arrows)
-    nodes = list(graph)
-    # A weak tie from every node to an unseen hub keeps separate clusters from drifting away.
-    graph.add_edges_from(((_HUB, node) for node in nodes), weight=_HUB_PULL)
-    place = networkx.spring_layout(graph, k=1.5 / len(nodes) ** 0.5, iterations=400, seed=1)
+def _dots(rows: Sequence[Row], look: dict[str, Any]) -> Scatter:
+    def hover(row: Row) -> str:
+        group = row["group"].title if "group" in row else ""
+        measures = ("count", "support", "confidence", "lift")
+        figures = ", ".join(f"{name} {figure_of(name, row[name])}" for name in measures)
+        return tip(rule_name(row), group, figures)
 
-    x, y = ([float(place[n][axis]) for n in range(len(chosen.rows))] for axis in (0, 1))
-    most = max(row["support"] for row in chosen.rows)
-    sizes = [8 + 16 * (row["support"] / most) ** 0.5 for row in chosen.rows]
-    lines = [_arrow(place[start], place[end]) for start, end in arrows]
-    drawn = figure([*lines, _rule_dots(chosen, x, y, sizes)], height=600)
-    label = {"showarrow": False, "bgcolor": "white", "bordercolor": INK, "borderpad": 3}
-    labels = [
-        label | {"x": place[node][0], "y": place[node][1], "text": plain(node, 32)}
-        for node in nodes
-        if isinstance(node, str)
-    ]
-    drawn.update_layout(showlegend=False, annotations=labels)
-    return drawn.update_xaxes(visible=False).update_yaxes(visible=False)
-
-
-def _arrow(start: Any, end: Any) -> Scatter:
-    """Between two places, each a NumPy pair."""
-    head = start + _ARROWHEAD * (end - start)
-    x, y = zip(start, head, end, strict=True)
     return Scatter(
-        x=x,
-        y=y,
-        mode="lines+markers",
-        line={"color": "#9aa5b1", "width": 1},
-        marker={"symbol": "arrow", "angleref": "previous", "size": [0, 12, 0], "opacity": 1},
-        hoverinfo="skip",
+        x=[row["support"] for row in rows],
+        y=[row["confidence"] for row in rows],
+        mode="markers",
+        marker=look | {"opacity": 0.85, "line": {"width": 0.5, "color": "#52606d"}},
+        hovertext=[*map(hover, rows)],
+        hoverinfo="text",
     )

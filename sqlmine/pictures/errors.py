@@ -2,73 +2,107 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from plotly.graph_objects import Figure, Heatmap, Scatter
 
-from sqlmine.pictures.style import HEIGHT, INK, LOG_AXIS, colour, figure, marker, named_ticks, plain
+from sqlmine.pictures.style import (
+    INK,
+    colour,
+    figure,
+    height_for,
+    marker,
+    named_ticks,
+    spread_axis,
+)
+from sqlmine.pictures.wording import lines, name_of, percent, tip
 
 _MOST_CLASSES = 30
-_LEAST_ROW_HEIGHT = 22
+
+Trial = Mapping[str, Any]
 
 
-def error_curve(rows: Sequence[Mapping[str, Any]], parameter: str, family: str) -> Figure:
+def error_curve(rows: Sequence[Trial], parameter: str, family: str) -> Figure:
     """From the rows of `tune`: the error against `parameter`, a line for each value of `family`."""
-    lines = []
-    for number, name in enumerate(dict.fromkeys(row[family] for row in rows)):
-        points = sorted((row[parameter], row["error_rate"]) for row in rows if row[family] == name)
-        x, y = zip(*points, strict=True)
-        line = {"color": colour(number), "width": 1.5}
-        lines.append(
-            Scatter(x=x, y=y, name=name, mode="lines+markers", line=line, marker=marker(number, 5))
+
+    def setting(row: Trial) -> str:
+        return f"{parameter} = {row[parameter]:g}, {row[family]}"
+
+    def trace(own: Sequence[Trial], **look: Any) -> Scatter:
+        return Scatter(
+            x=[row[parameter] for row in own],
+            y=[row["error_rate"] for row in own],
+            hovertext=[tip(setting(row), f"{percent(row['error_rate'])} wrong") for row in own],
+            hoverinfo="text",
+            cliponaxis=False,
+            **look,
         )
+
+    traces = []
+    for number, name in enumerate(dict.fromkeys(row[family] for row in rows)):
+        own = sorted((row for row in rows if row[family] == name), key=lambda row: row[parameter])
+        look = {"line": {"color": colour(number), "width": 1.5}, "marker": marker(number, 5)}
+        traces.append(trace(own, name=name, mode="lines+markers", **look))
     best = next(row for row in rows if row["best"])
-    ring = Scatter(
-        x=[best[parameter]],
-        y=[best["error_rate"]],
-        name=f"best: {parameter} = {best[parameter]:g}",
-        text=best[family],
-        mode="markers",
-        cliponaxis=False,
-        marker={"symbol": "circle-open", "size": 16, "color": INK, "line": {"width": 2}},
-    )
-    drawn = figure([*lines, ring], parameter, "leave-one-out error")
+    ring = {"symbol": "circle-open", "size": 16, "color": INK, "line": {"width": 2}}
+    traces.append(trace([best], name=f"best: {setting(best)}", mode="markers", marker=ring))
+
+    drawn = figure(traces, parameter, "leave-one-out error")
     if parameter == "h":
-        drawn.update_xaxes(LOG_AXIS)
-    return drawn.update_yaxes(tickformat="~%", hoverformat=".2%", rangemode="tozero")
+        drawn.update_xaxes(spread_axis([row["h"] for row in rows]))
+    return drawn.update_yaxes(tickformat="~%", rangemode="tozero")
+
+
+class Matrix(NamedTuple):
+    """The part of a confusion matrix that is drawn: its largest classes."""
+
+    actual: list[str]
+    predicted: list[str]
+    counts: list[list[int]]
+    shares: list[list[float]]
+    """Of the actual class."""
+    remark: str
+
+    @classmethod
+    def of(cls, confusion: Mapping[Any, Mapping[Any, int]]) -> Self:
+        """From the rows of each actual class that got each predicted one, or None."""
+        totals = Counter({label: sum(row.values()) for label, row in confusion.items()})
+        largest = {label for label, _ in totals.most_common(_MOST_CLASSES)}
+        actual = [label for label in confusion if label in largest]
+        predicted = [label for label in confusion[actual[0]] if label is None or label in largest]
+        is_cut = len(actual) < len(totals)
+        return cls(
+            [*map(name_of, actual)],
+            ["(no class)" if label is None else name_of(label) for label in predicted],
+            [[confusion[label][each] for each in predicted] for label in actual],
+            [[confusion[a][each] / max(totals[a], 1) for each in predicted] for a in actual],
+            f"the {len(actual)} largest of {len(totals):,} classes" if is_cut else "",
+        )
 
 
 def confusion_matrix(confusion: Mapping[Any, Mapping[Any, int]]) -> Figure:
-    """From the rows of each actual class that got each predicted one, or None."""
-    totals = Counter({label: sum(row.values()) for label, row in confusion.items()})
-    largest = {label for label, _ in totals.most_common(_MOST_CLASSES)}
-    actual = [label for label in confusion if label in largest]
-    predicted = [label for label in confusion[actual[0]] if label is None or label in largest]
-    names = ["(no class)" if label is None else label for label in predicted]
-
-    shares, texts, hovers = [], [], []
-    for label in actual:
-        counts = [confusion[label][each] for each in predicted]
-        shares.append([n / max(totals[label], 1) for n in counts])
-        texts.append([f"{n:,}" if n else "" for n in counts])
-        named = zip(names, counts, strict=True)
-        hovers.append([f"{plain(label)} taken for {plain(name)}: {n:,}" for name, n in named])
+    matrix = Matrix.of(confusion)
     cells = Heatmap(
-        z=shares,
+        z=matrix.shares,
         zmin=0,
         zmax=1,
-        text=texts,
+        text=[[f"{n:,}" if n else "" for n in counts] for counts in matrix.counts],
         texttemplate="%{text}",
-        hovertext=hovers,
+        hovertext=[
+            [
+                lines(f"{actual} taken for {predicted}: {n:,}")
+                for predicted, n in zip(matrix.predicted, counts, strict=True)
+            ]
+            for actual, counts in zip(matrix.actual, matrix.counts, strict=True)
+        ],
         hoverinfo="text",
         colorscale=[[0, "#f4f6f8"], [0.05, "#d5e7f3"], [1, colour(0)]],
         showscale=False,
         xgap=2,
         ygap=2,
     )
-    title = "actual"
-    if len(actual) < len(totals):
-        title += f" (the {len(actual)} largest of {len(totals):,} classes)"
-    drawn = figure([cells], "predicted", title, max(HEIGHT, _LEAST_ROW_HEIGHT * len(actual)))
-    drawn.update_xaxes(named_ticks(names))
-    return drawn.update_yaxes(named_ticks(actual), autorange="reversed")
+    names = [*map(lines, matrix.actual)]
+    title = f"actual ({matrix.remark})" if matrix.remark else "actual"
+    drawn = figure([cells], "predicted", title, height_for(names))
+    drawn.update_xaxes(named_ticks([lines(name, width=20) for name in matrix.predicted]))
+    return drawn.update_yaxes(named_ticks(names), autorange="reversed")

@@ -13,8 +13,11 @@ from sqlmine.classify.neighbours.classifier import NeighbourClassifier
 from sqlmine.classify.neighbours.points import Array
 from sqlmine.engine import Relation
 from sqlmine.messages import Error, listed, quoted
-from sqlmine.pictures.style import LONGEST_NAME, colour, figure, marker, plain
+from sqlmine.pictures.style import GREY, colour, figure, marker
+from sqlmine.pictures.wording import lines
 from sqlmine.report.page import Section
+from sqlmine.report.palette import Drawn, drawn_classes
+from sqlmine.report.parts import Chart
 from sqlmine.sources import find_column
 
 _COLUMNS, _ROWS = 240, 120
@@ -40,25 +43,27 @@ def decision_map(classifier: Classifier, names: Sequence[str]) -> list[Section]:
     if len(pair) < 2:
         return []
     across, up = pair
+    apart = drawn_classes(classifier.classes)
     plane = _Plane(pair, _steps(moments[across], _COLUMNS), _steps(moments[up], _ROWS))
     if isinstance(classifier, NeighbourClassifier):
         predicted, marks, remarks = _of_neighbours(classifier, plane)
     else:
         predicted = _predicted(classifier, plane)
-        means = zip(moments[across].means, moments[up].means, strict=True)
-        marks = [_marks(classifier, number, [mean], 14) for number, mean in enumerate(means)]
+        means = list(zip(moments[across].means, moments[up].means, strict=True))
+        marks = [_marks(each, [means[each.number]], 14) for each in apart]
         remarks = ["Naive Bayes keeps no training rows, so the marks are the classes' means."]
     if np.isnan(predicted).any():
         remarks.append("Where it is blank, the window is empty.")
+    if len(apart) < len(classifier.classes):
+        remarks.append(f"All but the {len(apart)} largest classes are grey, with no marks.")
 
-    background = _background(plane, predicted, len(classifier.classes))
-    drawn = figure([background, *marks], features[across], features[up], 540)
+    background = _background(plane, predicted, apart, len(classifier.classes))
+    drawn = figure([background, *marks], features[across], features[up], 480)
     drawn.update_xaxes(showgrid=False, range=[plane.x[0], plane.x[-1]])
     drawn.update_yaxes(showgrid=False, range=[plane.y[0], plane.y[-1]])
-    drawn.update_layout(showlegend=True)
     why = "" if names else ", which part the classes best"
     caption = f"The background is the class predicted from these two features alone{why}."
-    return [Section("Decision map", " ".join([caption, *remarks]), drawn, is_wide=True)]
+    return [Section("Decision map", " ".join([caption, *remarks]), Chart(drawn), is_wide=True)]
 
 
 def by_separation(moments: Mapping[int, Normal]) -> list[int]:
@@ -146,14 +151,15 @@ def _predicted(classifier: Classifier, plane: _Plane) -> Array:
     return predicted.reshape(x.shape)
 
 
-def _background(plane: _Plane, predicted: Array, classes: int) -> Heatmap:
+def _background(plane: _Plane, predicted: Array, apart: list[Drawn], classes: int) -> Heatmap:
+    fills = dict.fromkeys(range(classes), GREY) | {each.number: colour(each.look) for each in apart}
     return Heatmap(
         x=plane.x,
         y=plane.y,
         z=predicted.astype(np.float32),
         zmin=-0.5,
         zmax=classes - 0.5,
-        colorscale=[[(n + end) / classes, colour(n)] for n in range(classes) for end in (0, 1)],
+        colorscale=[[(n + end) / classes, fills[n]] for n in fills for end in (0, 1)],
         opacity=0.22,
         showscale=False,
         hoverinfo="skip",
@@ -166,13 +172,11 @@ def _training_marks(classifier: NeighbourClassifier, plane: _Plane) -> list[Scat
     for number, x, y in classifier.engine.rows(sample.query):
         if x is not None and y is not None:
             places.setdefault(number, []).append((x, y))
-    return [_marks(classifier, number, each, 8) for number, each in places.items()]
+    apart = [each for each in drawn_classes(classifier.classes) if each.number in places]
+    return [_marks(each, places[each.number], 8) for each in apart]
 
 
-def _marks(
-    classifier: Classifier, number: int, places: Sequence[tuple[float, float]], size: int
-) -> Scatter:
+def _marks(own: Drawn, places: Sequence[tuple[float, float]], size: int) -> Scatter:
     x, y = zip(*places, strict=True)
-    name = plain(classifier.classes.labels[number], LONGEST_NAME)
-    look = marker(number, size) | {"line": {"width": 0.7, "color": "white"}}
-    return Scatter(x=x, y=y, name=name, mode="markers", marker=look)
+    look = marker(own.look, size) | {"line": {"width": 0.7, "color": "white"}}
+    return Scatter(x=x, y=y, name=lines(own.name), mode="markers", marker=look)

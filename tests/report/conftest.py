@@ -2,6 +2,9 @@ import shutil
 
 import pytest
 
+from tests.report.pages import Page
+from tests.report.samples import DESK, PHONE
+
 QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 
 
@@ -19,12 +22,15 @@ def browser():
 @pytest.fixture
 def visit(browser, db, tmp_path):
     """Open a saved result's page. It may neither ask for anything nor complain."""
-    context, trouble = browser.new_context(offline=True), []
+    contexts, trouble = [], []
 
-    def open_page(name):
+    def open_page(name, width=DESK):
         path = tmp_path / f"{name}.html"
-        db.report(name, path)
-        page = context.new_page()
+        if not path.exists():
+            db.report(name, path)
+        screen = {"viewport": {"width": width, "height": 800}, "has_touch": width == PHONE}
+        contexts.append(browser.new_context(offline=True, **screen))
+        page = contexts[-1].new_page()
         page.on("request", lambda sent: sent.url == path.as_uri() or trouble.append(sent.url))
         page.on("console", lambda said: said.type == "error" and trouble.append(said.text))
         page.on("pageerror", lambda error: trouble.append(error))
@@ -33,5 +39,17 @@ def visit(browser, db, tmp_path):
         return page
 
     yield open_page
-    context.close()
+    for context in contexts:
+        context.close()
     assert trouble == []
+
+
+@pytest.fixture
+def read(anywhere, tmp_path):
+    """A saved result's page, as its file has it."""
+
+    def read_page(name, **options):
+        anywhere.report(name, tmp_path / "page.html", **options)
+        return Page(tmp_path / "page.html")
+
+    return read_page

@@ -1,0 +1,151 @@
+"""What the pages and figures of classifiers hold."""
+
+import re
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from sklearn.naive_bayes import GaussianNB
+
+from sqlmine import KNN, NaiveBayes, Parzen
+from tests.report.samples import IRIS, SEPALS
+
+pytest.importorskip("plotly")
+
+FEATURES = ["petal_length", "petal_width", *SEPALS]
+
+
+def sepals_and_grid(regions):
+    table = np.genfromtxt(IRIS, delimiter=",", names=True, dtype=None, encoding="utf-8")
+    grid = np.stack(np.meshgrid(regions["x"], regions["y"]), axis=-1).reshape(-1, 2)
+    return np.column_stack([table[name] for name in SEPALS]), table["species"], grid
+
+
+def test_the_confusion_matrix_is_the_evaluation(anywhere, read):
+    evaluation = anywhere.fit(KNN(k=5), IRIS, label="species", save="m").evaluate()
+    page = read("m")
+    _, *rows = page["Which classes are confused"].grid
+    expected = [list(row.values()) for row in evaluation.confusion.values()]
+    assert [[int(n or 0) for n in row[1:]] for row in rows] == expected
+    assert [[int(n or 0) for n in row] for row in evaluation.plot().data[0].text] == expected
+    assert "decay" not in page.header
+
+
+@pytest.mark.parametrize(
+    ("method", "parameter"),
+    [
+        (Parzen(h=0.45, kernel="epanechnikov"), "h"),
+        (Parzen(h=30), "h"),
+        (Parzen(h=0.001, kernel="quartic"), "h"),
+        (Parzen(k=70, kernel="triangular"), "k"),
+        (KNN(k=100, scale="minmax", metric="manhattan"), "k"),
+        (KNN(k=1, weights="rank", decay=0.95), "k"),
+    ],
+)
+def test_the_ringed_setting_does_as_well_as_the_page_says(anywhere, read, method, parameter):
+    def error_rate(method, **options):
+        return 1 - anywhere.fit(method, IRIS, label="species", **options).evaluate().accuracy
+
+    own = error_rate(method, save="m")
+    section = read("m")[f"Would another {parameter} do better?"]
+    line, ring = section.traces
+    curve = dict(zip(line["x"], line["y"], strict=True))
+    assert curve[getattr(method, parameter)] == pytest.approx(own)
+    advised = error_rate(replace(method, **{parameter: ring["x"][0]}))
+    assert advised == pytest.approx(min(curve.values()))
+    assert advised < own
+    assert re.findall(r"[\d.]+%", section.caption) == [f"{own:.1%}", f"{advised:.1%}"]
+
+
+def test_the_plot_of_tune_names_the_whole_best_setting(db):
+    curve = db.tune(KNN(), IRIS, label="species", k="1:5", weights=["uniform", "rank"])
+    *lines, ring = curve.plot().data
+    best = curve.best
+    assert [y for line in lines for y in line.y] == [row["error_rate"] for row in curve]
+    assert (*ring.x, *ring.y) == (best["k"], best["error_rate"])
+    assert ring.name == f"best: k = {best['k']}, {best['weights']}"
+
+
+def test_of_many_classes_and_features_the_leading_ones_are_drawn_apart(anywhere, read):
+    # The largest classes are eight apart, as often as the colours repeat.
+    sizes = [40 if kind % 8 == 0 else 3 + kind // 4 for kind in range(64)]
+    kinds = np.repeat(np.arange(64), sizes)
+    noise = np.random.default_rng(0).normal(size=(9, len(kinds)))
+    columns = {f"x{n}": kinds + noise[n] * 2**n for n in range(9)}
+    anywhere.fit(NaiveBayes(), columns | {"kind": kinds}, label="kind", save="m")
+    page = read("m")
+    assert len(page["Which classes are confused"].grid) == 1 + 30
+    curves, (_, *marks) = page["x0"].traces, page["Decision map"].traces
+    colours = {curve["name"]: curve["line"]["color"] for curve in curves}
+    assert list(colours) == [str(kind) for kind in range(0, 64, 8)]
+    assert len(set(colours.values())) == 8
+    assert {each["name"]: each["marker"]["color"] for each in marks} == colours
+    assert "8 of 9 are drawn" in page["Other features"].caption
+
+
+def test_the_map_is_blank_exactly_where_the_window_is_empty(anywhere, read):
+    method = Parzen(h=0.3, kernel="rectangular", scale="none")
+    anywhere.fit(method, IRIS, label="species", save="m")
+    section = read("m", features=SEPALS)["Decision map"]
+    regions, *marks = section.traces
+    points, _, grid = sepals_and_grid(regions)
+    nearest = np.linalg.norm(grid[:, None] - points, axis=2).min(axis=1)
+    assert (np.isnan(regions["z"]) == (nearest > 0.3)).all()
+    assert "window is empty" in section.caption
+    shown = [[x, y] for each in marks for x, y in zip(each["x"], each["y"], strict=True)]
+    assert sorted(shown) == sorted(points.tolist())
+
+
+def test_the_bayes_map_agrees_with_scikit_learn(anywhere, read):
+    anywhere.fit(NaiveBayes(), IRIS, label="species", save="m")
+    regions, *_ = read("m", features=SEPALS)["Decision map"].traces
+    points, species, grid = sepals_and_grid(regions)
+    assert (grid.min(axis=0) <= points.min(axis=0)).all()
+    oracle = GaussianNB(var_smoothing=0).fit(points, species)
+    assert (regions["z"] == oracle.predict_proba(grid).argmax(axis=1)).all()
+
+
+@pytest.mark.parametrize("density", ["gaussian", "kernel"])
+def test_each_density_has_an_area_of_one(anywhere, read, density):
+    anywhere.fit(NaiveBayes(density=density), IRIS, label="species", save="m")
+    page = read("m")
+    curves = [curve for feature in FEATURES for curve in page[feature].traces]
+    assert [np.trapezoid(c["y"], c["x"]) for c in curves] == pytest.approx([1] * 12, abs=0.01)
+
+
+def test_many_training_rows_are_sampled_with_every_class(anywhere, read):
+    rows = """SELECT CASE WHEN id = 7 THEN 'rare' ELSE 'usual' END AS kind,
+              sin(id) AS x, cos(3 * id) AS y FROM range(6000) t(id)"""
+    anywhere.fit(KNN(k=1), rows, label="kind", save="m")
+    section = read("m")["Decision map"]
+    _, rare, usual = section.traces
+    assert (len(rare["x"]), len(usual["x"])) == (1, 2000)
+    assert "2,001 of the 6,000 training rows" in section.caption
+
+
+def test_every_share_of_a_category_is_labelled(anywhere, read):
+    rows = "SELECT * FROM (VALUES ('a', 'x'), ('a', 'x'), ('a', 'y'), ('b', 'y')) t(kind, job)"
+    anywhere.fit(NaiveBayes(), rows, label="kind", save="m")
+    assert sorted(read("m")["job"].grid) == [
+        ["", "a", "b"],
+        ["x", "60.0%", "33.3%"],
+        ["y", "40.0%", "66.7%"],
+    ]
+
+
+@pytest.mark.parametrize(("alpha", "figures"), [(1, ["3.0×", "1.5×"]), (0, ["only here", "1.6×"])])
+def test_words_are_ranked_by_how_many_times_likelier_they_are(anywhere, read, alpha, figures):
+    spam, ham = "you " * 8 + "prize " * 2, "you " * 5 + "lunch " * 5
+    rows = f"SELECT * FROM (VALUES ('spam', '{spam}'), ('ham', '{ham}')) t(kind, body)"
+    anywhere.fit(NaiveBayes(text=["body"], alpha=alpha), rows, label="kind", save="m")
+    page = read("m")
+    cards = page["Telling words in body"].cards
+    assert (list(cards["spam"].bars), cards["spam"].figures) == (["prize", "you"], figures)
+    assert list(cards["ham"].bars) == ["lunch"]
+    assert "Decision map" not in page.titles
+
+
+def test_spam_is_explained_by_claim_and_prize(anywhere, read, data):
+    messages = data / "samples" / "sms_spam.csv"
+    anywhere.fit(NaiveBayes(text=["text"]), messages, label="label", save="m")
+    assert list(read("m")["Telling words in text"].cards["spam"].bars)[:2] == ["claim", "prize"]
