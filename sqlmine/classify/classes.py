@@ -88,8 +88,8 @@ def _check_for_measurement(label: str, found: _Found) -> None:
     what = f"The label {quoted(label)} has {found.classes:,} different numbers"
     if fractions := [number for number in numbers if not _WHOLE.fullmatch(number)]:
         raise Error(
-            f"{what}, such as {fractions[0]}, so it is a measurement, not a class. Cut it into "
-            "ranges with a query, or if each number is a class, add --category for it."
+            f"{what}, such as {min(fractions, key=len)}, so it is a measurement, not a class. "
+            "Cut it into ranges with a query, or if each number is a class, add --category for it."
         )
     if found.classes > _MOST_UNREMARKED_NUMBERS and found.smallest == 1:
         note(f"{what}, and each is a class. If it is a measurement, cut it into ranges first.")

@@ -13,6 +13,7 @@ from sqlmine.sources.dataset import is_number, is_text
 from sqlmine.sources.features import Feature
 
 _MANY_COLUMNS = 100
+_ONLY_NULL = ('"NULL"', "VOID")  # the type of a column with no value, in DuckDB and in Spark
 
 
 @dataclass(frozen=True)
@@ -76,7 +77,7 @@ def matching(engine: Engine, data: Dataset, schema: Schema, decimal: str | None)
 
 
 def _number(engine: Engine, data: Dataset, column: str, reading: values.Reading | None) -> Feature:
-    if data.columns[column] == "BOOLEAN":
+    if data.columns[column] in ("BOOLEAN", *_ONLY_NULL):
         return Feature(column, f"{engine.name(column)}::INTEGER::DOUBLE", True)
     feature = features.feature(engine, data, column, reading, is_category=False)
     return _dated(engine, feature, reading)

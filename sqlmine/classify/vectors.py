@@ -7,11 +7,12 @@ from sqlmine.classify.schema import LARGEST
 from sqlmine.engine import Engine
 from sqlmine.messages import Error, counted, quoted
 from sqlmine.sources import Dataset, values
-from sqlmine.sources.dataset import element_type, is_number, is_text
+from sqlmine.sources.dataset import element_type, is_number
 from sqlmine.sources.features import Feature
 
 _NUMBER = r"([-+]?[\d.]+(e[-+]?\d+)?|[-+]?inf(inity)?|nan|null|none)"
-_LIST_OF_NUMBERS = re.compile(rf"\[\s*{_NUMBER}([,\s]+{_NUMBER})*\s*\]", re.IGNORECASE)
+# Only the start is judged, so that a fault further on gets its own message.
+_LIST_OF_NUMBERS = re.compile(rf"\[\s*{_NUMBER}([,\s].*)?\]", re.IGNORECASE | re.DOTALL)
 
 
 def holds_vectors(kind: str, profile: values.Profile | None) -> bool:
@@ -21,58 +22,50 @@ def holds_vectors(kind: str, profile: values.Profile | None) -> bool:
     return "word" in profile and _LIST_OF_NUMBERS.fullmatch(profile["word"].example) is not None
 
 
-def expression(engine: Engine, column: str, kind: str) -> str:
-    """SQL for a list of FLOAT if the column has those, and else of DOUBLE."""
-    name = engine.name(column)
-    if element_type(kind) in ("FLOAT", "DOUBLE"):
-        return name
-    if is_number(element_type(kind) or ""):
-        return str(engine.macro("classify/_vectors", "as_list")(name, "DOUBLE", engine.dialect))
-    if element_type(kind) or not (is_text(kind) or kind == "JSON"):
-        raise Error(
-            f"The model was fitted on lists of numbers in {quoted(column)}, "
-            "but these rows have none."
-        )
-    parsed = engine.macro("classify/_vectors", "parsed")
-    return str(parsed(f"{name}::STRING", engine.dialect)).strip()
-
-
 def feature(engine: Engine, data: Dataset, column: str, width: int | None = None) -> Feature:
     """The feature, once all its lists prove sound. `width` is the model's, if there is one."""
-    kind = data.columns[column]
-    vector = expression(engine, column, kind)
-    [(shortest, longest, gaps, largest)] = engine.fetch(
-        "classify/vector_summary",
-        source=data,
-        vector=vector,
-        type="FLOAT" if element_type(kind) == "FLOAT" else "DOUBLE",
-        dialect=engine.dialect,
+    vector = _expression(engine, column, data.columns[column])
+    [(shortest, longest, gaps, squares)] = engine.fetch(
+        "classify/vector_summary", source=data, vector=vector, dialect=engine.dialect
     )
     if width is None and not longest:
         raise Error(f"Column {quoted(column)} has no numbers. Leave it out with --exclude-column.")
     is_even = shortest == longest and (longest is None or width in (None, longest))
     # Written so that NaN fails too.
-    is_in_range = (largest or 0) <= LARGEST
-    if gaps or not is_even or not is_in_range:
-        raise Error(_complaint(engine, data, column, vector, width))
+    is_surely_in_range = (squares or 0) <= LARGEST**2
+    if gaps or not is_even or not is_surely_in_range:
+        _refuse_first_fault(engine, data, column, vector, width)
     return Feature(column, vector, False, width or longest)
 
 
-def _complaint(engine: Engine, data: Dataset, column: str, vector: str, width: int | None) -> str:
+def _expression(engine: Engine, column: str, kind: str) -> str:
+    """SQL for a list of FLOAT if the column has those, and else of DOUBLE."""
+    name, element = engine.name(column), element_type(kind) or ""
+    if element in ("FLOAT", "DOUBLE"):
+        return name
+    if is_number(element):
+        return str(engine.macro("classify/_vectors", "as_doubles")(name, engine.dialect))
+    parsed = engine.macro("classify/_vectors", "parsed")
+    return str(parsed(f"{name}::STRING", engine.dialect)).strip()
+
+
+def _refuse_first_fault(
+    engine: Engine, data: Dataset, column: str, vector: str, width: int | None
+) -> None:
     expected = width or _usual_length(engine, data, vector)
-    [(row, length, unusable)] = engine.fetch(
+    for row, length, unusable in engine.fetch(
         "classify/vector_fault", source=data, vector=vector, width=expected, limit=LARGEST
-    )
-    if unusable:
-        return (
-            f"Column {quoted(column)} holds {_described(unusable[0])} inside its list in row "
-            f"{row:,}. Correct it, or leave the row out with --where."
+    ):
+        if unusable:
+            raise Error(
+                f"Column {quoted(column)} holds {_described(unusable[0])} inside its list in row "
+                f"{row:,}. Correct it, or leave the row out with --where."
+            )
+        others = "the model was fitted on" if width else "most rows have"
+        raise Error(
+            f"Column {quoted(column)} has {counted(length, 'number')} in row {row:,}, "
+            f"but {others} {expected:,}. Every list must have the same length."
         )
-    others = "the model was fitted on" if width else "most rows have"
-    return (
-        f"Column {quoted(column)} has {counted(length, 'number')} in row {row:,}, "
-        f"but {others} {expected:,}. Every list must have the same length."
-    )
 
 
 def _usual_length(engine: Engine, data: Dataset, vector: str) -> int:
@@ -84,7 +77,7 @@ def _usual_length(engine: Engine, data: Dataset, vector: str) -> int:
 
 def _described(number: float | None) -> str:
     if number is None:
-        return "NULL, or something that is no number,"
+        return "a gap, or something that is no number,"
     if math.isnan(number):
         return "NaN"
     return "infinity" if math.isinf(number) else f"{number}, which is too large to compute with,"
