@@ -297,8 +297,10 @@ class Database:
         """A saved result: its rules or itemsets, or a summary of the model."""
         checked, saved = ShowOptions.of(options), self.store.open(name)
         if saved.kind in METHODS:
+            from sqlmine.classify import jobs
+
             checked.refuse(checked.given(), "does not apply to a model")
-            return saved_results.with_features(self.model(name).summary(), saved)
+            return jobs.show(self.store, saved)
         return results.reopen(self.store, saved_results.reshaped(self.store, saved, checked))
 
     @job

@@ -62,13 +62,6 @@ def reshaped(store: Store, saved: Saved, options: ShowOptions) -> Saved:
     return replace(saved, settings=saved.settings | {"shape": shape})
 
 
-def with_features(summary: Result, saved: Saved) -> Result:
-    """A model's summary, and the name and kind of each of its features."""
-    engine, features = summary.engine, saved.settings["schema"]["features"]
-    kinds = ", ".join(f"{name} ({kind})" for name, kind in features.items())
-    return Result(engine, summary.content.select(f"*, {engine.text(kinds)} AS feature_kinds"))
-
-
 def job_of(saved: Saved) -> tuple[str, list[Any], dict[str, Any]]:
     """The method of `Database` that made a result, its arguments, and its options."""
     if saved.source is None:

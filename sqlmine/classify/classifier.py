@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 from typing import Self
 
-from sqlmine.classify.labels import Classes, NumberedTally
+from sqlmine.classify.labels import Classes
+from sqlmine.classify.marks import Record
 from sqlmine.classify.samples import Inputs
 from sqlmine.classify.schema import Schema
 from sqlmine.engine import Engine, Relation
@@ -29,6 +30,7 @@ class Classifier(ABC):
         self.schema = schema
         self.parts = dict(parts)
         self.classes = Classes.fetch(self.engine, parts["classes"])
+        self.record: Record | None = None
         self.engine.scratch.keep(self, *parts.values())
 
     @classmethod
@@ -41,20 +43,12 @@ class Classifier(ABC):
     def score(self, rows: Relation, count: int, *, explain: bool) -> Relation:
         """For rows of number, f0, f1, ...: number, class, probability, p0, p1, ..., because."""
 
+    @abstractmethod
     def held_out(self, sample: int | None = None) -> Relation:
         """The training rows, each scored without itself or its group: actual, class, p0, ..., n.
 
         One row stands for `n` that are alike. A method may test only a seeded `sample`.
         """
-        raise NotImplementedError
-
-    @abstractmethod
-    def leave_one_out(self) -> NumberedTally:
-        """Each training row, predicted from all the others."""
-
-    def estimate(self) -> NumberedTally:
-        """As `leave_one_out`, but on a sample if that would be slow, and empty if it cannot run."""
-        return self.leave_one_out()
 
     def contents(self, training: FitOptions) -> Contents:
         """What is saved. It records every setting, so that a later default cannot change it."""

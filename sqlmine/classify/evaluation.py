@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from sqlmine.classify.labels import Tally
+from sqlmine.classify.labels import Classes, Tally
+from sqlmine.classify.marks import Marks
+from sqlmine.classify.probabilities import Probabilities, rarer_of_two
 from sqlmine.display import Preview
 from sqlmine.engine import Engine
 from sqlmine.messages import counted
@@ -36,9 +38,21 @@ class Evaluation(Figures):
     """
 
     def __init__(
-        self, engine: Engine, labels: Sequence[Any], tally: Tally, *, is_leave_one_out: bool
+        self,
+        engine: Engine,
+        classes: Classes,
+        tally: Tally,
+        probabilities: Probabilities,
+        *,
+        costs: Sequence[float] | None,
+        is_leave_one_out: bool,
     ) -> None:
-        self._confusion = _confusion(labels, tally)
+        self._confusion = _confusion(classes.labels, tally)
+        self._marks = _marks(self._confusion)
+        self._probabilities = probabilities
+        self._costs = costs
+        rarer = rarer_of_two(classes)
+        self._rarer_class = None if rarer is None else classes.labels[rarer]
         self._classes = [_figures(label, self._confusion) for label in self._confusion]
         self._is_leave_one_out = is_leave_one_out
         super().__init__(engine, Result.of(engine, _COLUMNS, self._class_table()).content)
@@ -61,17 +75,69 @@ class Evaluation(Figures):
     @property
     def total(self) -> int:
         """How many rows were tested."""
-        return sum(figures["rows"] for figures in self.classes)
+        return self._marks.total
 
     @property
     def errors(self) -> int:
         """How many rows got a wrong class, or none."""
-        return self.total - sum(row.get(actual, 0) for actual, row in self.confusion.items())
+        return int(sum(self._marks.missed))
 
     @property
     def accuracy(self) -> float:
         """The share of rows that got their own class."""
-        return 1 - self.errors / self.total
+        return self._marks.accuracy
+
+    @property
+    def baseline(self) -> float:
+        """The accuracy of always answering with the largest class of the rows tested."""
+        return self._marks.baseline
+
+    @property
+    def balanced_accuracy(self) -> float:
+        """The mean of the classes' recalls, so that a rare class counts as much as any."""
+        return self._marks.balanced_accuracy
+
+    @property
+    def cost(self) -> float | None:
+        """What the missed rows cost in all, if the model was fitted with costs."""
+        return None if self._costs is None else self._marks.cost(self._costs)
+
+    @property
+    def auc(self) -> float | None:
+        """The area under the ROC curve: the mean over the classes, each against the rest."""
+        return self._probabilities.auc
+
+    @property
+    def average_precision(self) -> float | None:
+        """With two classes: the mean precision for `rarer_class`, as its threshold falls."""
+        return self._probabilities.average_precision
+
+    @property
+    def rarer_class(self) -> Any:
+        """Of two classes, the one with fewer training rows. With more classes, None."""
+        return self._rarer_class
+
+    @property
+    def brier(self) -> float | None:
+        """The mean squared error of the probabilities: up to 1 for two classes, and else to 2."""
+        return self._probabilities.brier
+
+    @property
+    def curves(self) -> dict[Any, list[dict[str, float]]]:
+        """For each class against the rest, up to 100 points by falling `threshold`.
+
+        Each has the `false_positive_rate`, `recall` and `precision` of giving that class to the
+        rows whose probability is at least the threshold.
+        """
+        return self._probabilities.curves
+
+    @property
+    def calibration(self) -> list[dict[str, float]]:
+        """Up to ten bins, each with its mean `probability`, the share `observed`, and its `rows`.
+
+        The probability is that of `rarer_class`, or with more classes, of the predicted one.
+        """
+        return self._probabilities.calibration
 
     @property
     def headline(self) -> str:
@@ -81,12 +147,13 @@ class Evaluation(Figures):
         return f"{how}: {self.accuracy:.1%} ({errors} in {rows})"
 
     def to_json(self) -> str:
-        """One object, with `rows`, `errors`, `accuracy`, `classes` and `confusion`."""
+        """One object, with `rows`, `errors`, each figure, `classes` and `confusion`."""
         confusion = {actual: _json_keyed(row) for actual, row in self.confusion.items()}
         whole = {
             "rows": self.total,
             "errors": self.errors,
             "accuracy": self.accuracy,
+            **self._further_figures(),
             "classes": self.classes,
             "confusion": _json_keyed(confusion),
         }
@@ -99,12 +166,27 @@ class Evaluation(Figures):
         return confusion_matrix(self.confusion)
 
     def text(self, limit: int | None = None) -> str:
-        """The headline, the first `limit` classes and the confusion matrix, for a terminal."""
+        """The figures, the first `limit` classes and the confusion matrix, for a terminal."""
         classes = Preview(list(_COLUMNS), self._class_table()[:limit])
-        return "\n\n".join([self.headline, classes.text(), self._matrix().text()])
+        return "\n\n".join(
+            [self.headline, self._figure_table().text(), classes.text(), self._matrix().text()]
+        )
 
     def _repr_html_(self) -> str:
-        return f"<p>{self.headline}</p>{super()._repr_html_()}{self._matrix().html()}"
+        tables = f"{self._figure_table().html()}{super()._repr_html_()}{self._matrix().html()}"
+        return f"<p>{self.headline}</p>{tables}"
+
+    def _further_figures(self) -> dict[str, float | None]:
+        names = ["baseline", "balanced_accuracy", "auc", "brier"]
+        if self.rarer_class is not None:
+            names.append("average_precision")
+        if self.cost is not None:
+            names.append("cost")
+        return {name: getattr(self, name) for name in names}
+
+    def _figure_table(self) -> Preview:
+        figures = self._further_figures()
+        return Preview(list(figures), [list(figures.values())])
 
     def _class_table(self) -> list[list[Any]]:
         return [[figures[column] for column in _COLUMNS] for figures in self.classes]
@@ -143,6 +225,12 @@ def _confusion(labels: Sequence[Any], tally: Tally) -> Confusion:
         actual: {predicted: counts[actual, predicted] for predicted in answers}
         for actual in [*labels, *unseen]
     }
+
+
+def _marks(confusion: Confusion) -> Marks:
+    rows = [sum(row.values()) for row in confusion.values()]
+    missed = [sum(row.values()) - row.get(actual, 0) for actual, row in confusion.items()]
+    return Marks(rows, missed)
 
 
 def _figures(label: Any, confusion: Confusion) -> dict[str, Any]:

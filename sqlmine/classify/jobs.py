@@ -1,14 +1,15 @@
 """Fitting, tuning and reopening models."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
+from sqlmine.classify import assessment, tuning
 from sqlmine.classify.bayes.classifier import BayesClassifier
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.curve import Curve
+from sqlmine.classify.marks import Record
 from sqlmine.classify.model import Model
-from sqlmine.classify.neighbours import tuning
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
 from sqlmine.classify.samples import Training
 from sqlmine.classify.schema import Schema
@@ -25,6 +26,7 @@ from sqlmine.options.classifiers import (
     ParzenGrid,
     TrainingOptions,
 )
+from sqlmine.result import Result
 from sqlmine.store import Saved, Store
 
 
@@ -39,9 +41,14 @@ def fit(store: Store, method: Method | str, source: Any, given: Mapping[str, Any
         )
     classifier = _fitted(store, method, source, options)
     if options.save is not None:
+        if isinstance(classifier, BayesClassifier):
+            assessment.keep_leave_one_out(classifier)
+        record = asdict(assessment.record_of(classifier))
         contents = classifier.contents(options)
         chosen = [name for name in classifier.method.given() if name not in method.given()]
-        contents = replace(contents, settings={**contents.settings, "chosen": chosen})
+        contents = replace(
+            contents, settings={**contents.settings, "chosen": chosen, "record": record}
+        )
         store.engine.progress("Saving")
         store.save(options.save, contents, source)
     return Model(classifier)
@@ -74,7 +81,17 @@ def restore(store: Store, saved: Saved) -> Classifier:
     method = kind.of(kind.in_effect(saved.settings["options"]))
     schema = Schema(**saved.settings["schema"])
     classifier = BayesClassifier if isinstance(method, NaiveBayes) else NeighbourClassifier
-    return classifier.restore(store, saved, method, schema)
+    restored = classifier.restore(store, saved, method, schema)
+    if "record" in saved.settings:
+        restored.record = Record.of(saved.settings["record"])
+    return restored
+
+
+def show(store: Store, saved: Saved) -> Result:
+    """A model's summary, and the name and kind of each of its features."""
+    classifier = restore(store, saved)
+    kinds = ", ".join(f"{name} ({kind})" for name, kind in classifier.schema.features.items())
+    return assessment.summary(classifier, feature_kinds=kinds)
 
 
 def _fitted(store: Store, method: Method, source: Any, options: FitOptions) -> Classifier:

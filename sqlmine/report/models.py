@@ -5,8 +5,8 @@ from contextlib import contextmanager
 from threading import get_ident
 from typing import Any
 
+from sqlmine.classify.assessment import estimate
 from sqlmine.classify.bayes.classifier import BayesClassifier
-from sqlmine.classify.evaluation import Evaluation
 from sqlmine.classify.jobs import restore
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
 from sqlmine.messages import log
@@ -33,8 +33,7 @@ def model_page(store: Store, saved: Saved, options: ReportOptions) -> Page:
     ]
     with _without_notes():
         sections = decision_map(classifier, options.features)
-        if tally := classes.labelled(classifier.estimate()):
-            evaluation = Evaluation(store.engine, classes.labels, tally, is_leave_one_out=True)
+        if (evaluation := estimate(classifier)) is not None:
             facts.insert(0, Fact("leave-one-out accuracy", percent(evaluation.accuracy)))
             sections += [quality.confusion(evaluation), quality.classes(evaluation)]
             if isinstance(classifier, NeighbourClassifier):

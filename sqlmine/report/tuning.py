@@ -4,7 +4,7 @@ import numpy as np
 
 from sqlmine.classify.curve import Curve
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
-from sqlmine.classify.neighbours.tuning import tune, usual_ks
+from sqlmine.classify.tuning import tune, usual_ks
 from sqlmine.options.classifiers import KNN, KnnGrid, ParzenGrid
 from sqlmine.pictures.style import INK
 from sqlmine.pictures.wording import percent

@@ -310,7 +310,7 @@ def test_the_commands(cli, tmp_path):
     assert "███" in curve
     assert "Best: --k 7" in curve
     assert "Chose --k 16" in fitted.stderr
-    assert list(evaluation) == ["rows", "errors", "accuracy", "classes", "confusion"]
+    assert {"rows", "errors", "accuracy", "auc", "classes", "confusion"} <= evaluation.keys()
     labelled = pd.read_csv(tmp_path / "labelled.csv")
     assert evaluation["errors"] == (labelled.species != labelled.predicted).sum()
     assert "array_distance(b.centre, r.centre)" in shown
