@@ -1,4 +1,4 @@
-"""Writes rows as CSV, JSON or Parquet."""
+"""Writes rows as CSV, JSON, Parquet or an Excel workbook."""
 
 import os
 import re
@@ -8,12 +8,13 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sqlmine import handing
 from sqlmine.engine import EmbeddedEngine, Relation
 from sqlmine.engine.base import FileFinder
 from sqlmine.messages import Error, quoted
 from sqlmine.signals import committing
 
-SUFFIXES = (".csv", ".json", ".parquet")
+SUFFIXES = (".csv", ".json", ".parquet", ".xlsx")
 
 # A header is guarded as a value is; see sql/export/_guard.sql.
 _LIKE_A_FORMULA = re.compile(r"'*[-=+@\t\r\n]")
@@ -62,6 +63,9 @@ def write(engine: EmbeddedEngine, rows: Relation, path: Path) -> None:
     rows = rows.select()  # tells columns of one name apart
     columns = engine.columns(rows)
     format = path.suffix.lower()[1:]
+    if format == "xlsx":
+        _write_workbook(engine, rows, list(columns), path)
+        return
     casts = _parquet_casts(columns) if format == "parquet" else {}
     is_lone_text = format == "csv" and _is_lone_text(columns)
     if casts or is_lone_text:
@@ -79,6 +83,18 @@ def write(engine: EmbeddedEngine, rows: Relation, path: Path) -> None:
             format=format,
             path=draft,
         )
+
+
+def _write_workbook(engine: EmbeddedEngine, rows: Relation, columns: list[str], path: Path) -> None:
+    from sqlmine import workbook  # only here, since its library is slow to import
+
+    table = engine.store(rows.select("*", f"LIMIT {workbook.MOST_ROWS + 1}"), "exported")
+    if table.rows > workbook.MOST_ROWS:
+        raise Error(
+            f"A sheet holds only {workbook.MOST_ROWS:,} rows. Add --limit, or write CSV or Parquet."
+        )
+    with replacing(path) as draft:
+        workbook.write(draft, columns, handing.to_dicts(engine, table))
 
 
 def unguarded_name(header: str) -> str:

@@ -28,7 +28,7 @@ def load(store: Store, source: Any, options: LoadOptions) -> Result:
     # As a path, a folder is not taken for the table that is named after it.
     store.check_can_write(table, mode, Path(source) if is_folder else source)
     engine.progress("Reading")
-    if options.layout or options.item:
+    if options.layout or options.item or options.split:
         lines = read_lines(store, source, options)
         keys = ", ".join(f"{key} AS {engine.name(name)}" for key, name in lines.keys.items())
         rows = lines.relation.select(f"{keys}, item")

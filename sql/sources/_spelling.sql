@@ -7,6 +7,10 @@
 {# Ends the text of a workbook's number cell. Unicode keeps this code for a program's own use. #}
 {% set number_mark = "\ufdd0" %}
 
+{# Unlike a plain space, which may stand between two numbers, these only ever group digits. #}
+{% set thin_spaces = "\u00a0\u202f\u2009" %}
+{% set spaced = "[+-]?[1-9]\\d{0,2}([" ~ thin_spaces ~ "]\\d{3})+" %}
+
 {# A value has the first spelling that it matches. #}
 {% set spellings = {
   "whole": "0|-?[1-9]\\d{0,17}",
@@ -17,6 +21,9 @@
   "point": "[+-]?((\\d+\\.?\\d*|\\.\\d+)([eE][+-]?\\d+)?|(?i:inf|infinity))",
   "comma": "[+-]?(\\d*,\\d+([eE][+-]?\\d+)?|[1-9]\\d{0,2}(\\.\\d{3})+(,\\d+)?)",
   "grouped": "[+-]?[1-9]\\d{0,2}(,\\d{3})+(\\.\\d+)?",
+  "spaced": spaced,
+  "spaced_point": spaced ~ "\\.\\d+",
+  "spaced_comma": spaced ~ ",\\d+",
   "number_cell": "[-+.e\\d]+" ~ number_mark,
   "year_first": "\\d{4}[-/.]\\d\\d?[-/.]\\d\\d?" ~ clock,
   "day_first": late_day ~ "[-/.]" ~ month ~ "[-/.]\\d{4}" ~ clock,
@@ -48,8 +55,8 @@
 {% macro digits(value, style) -%}
   {{ {
     "point": value,
-    "grouped": "replace(" ~ value ~ ", ',', '')",
-    "comma": "replace(replace(" ~ value ~ ", '.', ''), ',', '.')",
+    "grouped": "translate(" ~ value ~ ", '," ~ thin_spaces ~ "', '')",
+    "comma": "translate(" ~ value ~ ", ',." ~ thin_spaces ~ "', '.')",
   }[style] }}
 {%- endmacro %}
 

@@ -14,7 +14,8 @@
     WHEN {{ value }} IS NOT NULL THEN contains({{ raw }}, ':')
   {% elif reading.style in ("comma", "grouped") %}
     {% set unmarked = "[+-]?\\d+" if reading.style == "comma" else spellings.point %}
-    {% set allowed = [unmarked, spellings.comma_or_thousands, spellings[reading.style]] | join("|") %}
+    {% set spaced = [spellings.spaced, spellings.spaced_comma if reading.style == "comma" else spellings.spaced_point] %}
+    {% set allowed = ([unmarked, spellings.comma_or_thousands, spellings[reading.style]] + spaced) | join("|") %}
     WHEN {{ value }} IS NOT NULL THEN NOT {{ matches("trim(" ~ raw ~ ")", allowed) }}
   {% else %}
     {# DuckDB would read 1_0 as 10. #}

@@ -1,53 +1,76 @@
 """Brings every layout of baskets to one: a line for each basket and item."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from os import PathLike
+from pathlib import Path
 from typing import Any
 
 from sqlmine import sources
-from sqlmine.association import quantities, sequences
+from sqlmine.association import quantities, row_items, sequences
 from sqlmine.association.lines import Lines
-from sqlmine.engine import Engine
+from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, counted, folded, listed, note, quoted
 from sqlmine.options.baskets import BasketOptions, LineOptions
-from sqlmine.sources import Dataset, Request, features
-from sqlmine.sources.dataset import element_type, is_text
+from sqlmine.sources import Dataset, Request, advice, arff, features
+from sqlmine.sources.dataset import is_text
+from sqlmine.sources.decoding import STANDARD_INPUT, suffix_of
+from sqlmine.sources.request import NoLayoutError
+from sqlmine.sources.stops import Choice, UnsettledError
 from sqlmine.store import Store
 
-__all__ = ["Lines", "read_lines"]
+__all__ = ["Lines", "default_layout", "read_lines"]
 
-# A number column with more values than this is cut into ranges.
-_FEW_VALUES = 10
-_WIDE_LAYOUTS = ("attributes", "onehot")
+# In these, an item is named after its column.
+_COLUMN_LAYOUTS = ("attributes", "onehot")
 _IDENTIFYING_ROLES = ("name", "segment", "customer")
 
 
-def read_lines(store: Store, source: Any, options: BasketOptions, **roles: str | None) -> Lines:
-    """A source's lines as mining sees them. `LineOptions` or `roles` name the extra columns."""
+def read_lines(
+    store: Store, source: Any, options: BasketOptions, vocabulary: Relation | None = None
+) -> Lines:
+    """A source's lines as mining sees them. `LineOptions` name the extra columns.
+
+    A `vocabulary` of items that are already known settles whether a cell is one item.
+    """
     engine = store.engine
-    named = {role: name for role, name in (_roles(options) | roles).items() if name is not None}
-    data = sources.read(store, source, _request(options, named))
+    options = _with_default_layout(options, source)
+    named = {role: name for role, name in _roles(options).items() if name is not None}
+    data = _read(store, source, options, named)
     extras = {role: data.column(name) for role, name in named.items()}
-    if options.layout in _WIDE_LAYOUTS:
-        keys, items = [], _cells(engine, data, options, extras.values())
-    else:
-        basket, item = _basket_and_item(options)
-        keys = [data.column(name) for name in basket]
-        items = _items(engine, data, item, has_key=bool(keys))
-    if "value" in extras and "items" in items:
-        raise Error("--value needs a row for each item, and this source holds lists of items.")
-    if keys and data.is_computed:
+    if data.is_computed and options.layout not in _COLUMN_LAYOUTS:
         # The user's SQL may be slow, or give other rows each time, so it runs once.
         needed = data.relation.select(", ".join(map(engine.name, data.columns)))
         data = replace(data, relation=engine.store(needed, "source"))
 
+    if options.layout in _COLUMN_LAYOUTS:
+        keys, items = [], row_items.by_column(engine, data, options, extras.values())
+    elif options.layout == "wide":
+        keys = [data.column(name) for name in options.basket]
+        items = row_items.across(engine, data, options, [*keys, *extras.values()])
+    else:
+        basket, item = _basket_and_item(options)
+        keys, column = [data.column(name) for name in basket], data.column(item)
+        is_one_item = "name" in extras or "value" in extras
+        try:
+            items = row_items.in_column(
+                engine, data, options, column, keys, vocabulary, is_one_item
+            )
+        except UnsettledError as stop:
+            raise stop if keys else _no_baskets(store, source, options, column, stop) from None
+    for role, flag in {"value": "--value", "name": "--item-name"}.items():
+        if role in extras and items.are_lists:
+            raise Error(f"{flag} needs a row for each item, and this source holds lists of items.")
+
     expressions = _expressions(engine, data, extras, options)
     context = {"source": data, "keys": keys, "extras": expressions}
     _check_gaps(engine, context, keys, extras)
-    relation = engine.query("baskets/lines", items=items, **context)
-    if not keys:
+    relation = engine.query("baskets/lines", items=items.expressions, **context)
+    if items.cells or not keys:
         # Row numbers that stand for baskets must be given once, and only once.
         relation = engine.store(relation, "lines")
+    if items.cells and items.cells.with_quotes:
+        relation = engine.store(items.cells.unquoted(relation), "unquoted")
     names = {f"basket_{number}": key for number, key in enumerate(keys or ["basket"], 1)}
     lines = Lines(relation, names, extras)
     if isinstance(options, LineOptions) and options.customer is not None:
@@ -99,12 +122,28 @@ def _check_gaps(
         note(f"Counted {counted(no_value, 'row')} with no value in {quoted(extras['value'])} as 0.")
 
 
+def _read(store: Store, source: Any, options: BasketOptions, extras: Mapping[str, str]) -> Dataset:
+    try:
+        return sources.read(store, source, _request(options, extras))
+    except NoLayoutError:
+        raise advice.for_table(_sample(store, source, options)) from None
+
+
 def _request(options: BasketOptions, extras: Mapping[str, str]) -> Request:
     identifiers = [column for role, column in extras.items() if role in _IDENTIFYING_ROLES]
-    if options.layout in _WIDE_LAYOUTS:
+    if options.layout in _COLUMN_LAYOUTS:
         return features.request(options, list(extras.values()), identifiers)
+    named = [*options.basket, *options.item_columns]
+    if options.layout == "wide":
+        return Request(
+            options,
+            needed=[*named, *extras.values()],
+            takes_others=not options.item,
+            excluded=options.exclude_columns,
+            verbatim="all",
+            shape="wide",
+        )
     basket, item = _basket_and_item(options)
-    named = [*options.basket, *filter(None, [options.item])]
     is_open = options.layout is None and not named
     return Request(
         options,
@@ -113,7 +152,6 @@ def _request(options: BasketOptions, extras: Mapping[str, str]) -> Request:
         verbatim=[*basket, item, *identifiers, *options.categories],
         shape="either" if is_open else "lines" if options.layout == "lines" else "table",
         assumed=[column for column in [*basket, item] if column not in named],
-        ask=_ask_for_layout,
     )
 
 
@@ -121,64 +159,41 @@ def _basket_and_item(options: BasketOptions) -> tuple[list[str], str]:
     """The columns that hold them: those named, or else `basket` and `item`."""
     if options.item is None:
         return list(options.basket or ["basket"]), "item"
+    item, *others = options.item_columns
+    if others:
+        raise UnsettledError(
+            "--item takes one value, except with --layout wide.",
+            [Choice("each row has its items in these columns", {"layout": "wide"})],
+        )
     if options.layout == "long" and not options.basket:
         raise Error("--layout long needs --basket as well as --item.")
-    if folded(options.item) in map(folded, options.basket):
-        raise Error(f"--basket and --item both name {quoted(options.item)}.")
-    return list(options.basket), options.item
+    if folded(item) in map(folded, options.basket):
+        raise Error(f"--basket and --item both name {quoted(item)}.")
+    return list(options.basket), item
 
 
-def _ask_for_layout(columns: Collection[str]) -> Error:
-    return Error(
-        f"Say how the baskets are laid out. The columns are {listed(columns)}.\n"
-        "Add --basket COL --item COL (a row for each item), --item COL (a list of items), "
-        "--layout attributes (a row for each case), --layout onehot (a 0/1 column for each item) "
-        "or --layout lines (a basket a line, no header)."
-    )
+def _sample(store: Store, source: Any, options: BasketOptions) -> advice.Sample:
+    """Every column's first values, read once more for the sake of a message."""
+    data = sources.read(store, source, Request(options, verbatim="all"))
+    return advice.Sample.of(store.engine, data, list(data.columns))
 
 
-def _items(engine: Engine, data: Dataset, item: str, has_key: bool) -> dict[str, str]:
-    """An expression for a row's `item`, or for its list of `items`."""
-    column = data.column(item)
-    if element_type(data.columns[column]):
-        return {"items": engine.name(column)}
-    if not has_key:
-        raise Error(f"Column {quoted(column)} holds no lists, so --basket must name the baskets.")
-    return {"item": engine.name(column)}
+def _with_default_layout(options: BasketOptions, source: Any) -> BasketOptions:
+    layout = default_layout(options.given(), source)
+    return options if layout == options.layout else replace(options, layout=layout)
 
 
-def _cells(
-    engine: Engine, data: Dataset, options: BasketOptions, reserved: Collection[str]
-) -> dict[str, str]:
-    """An expression for the items of a row in a wide table."""
-    columns = features.describe(engine, data, options, reserved)
-    if not columns:
-        raise Error("No column is left to make items from. Name one with --feature.")
-    if options.layout == "onehot":
-        for place, value in engine.fetch("baskets/onehot_strays", source=data, columns=columns):
-            raise Error(
-                f"Column {quoted(columns[place].name)} holds {quoted(value)}, not 0/1 or "
-                "true/false. Leave it out with --exclude-column, or use --layout attributes."
-            )
-        return {"items": engine.render("baskets/onehot", columns=columns)}
-    cuts = {
-        column.name: _cuts(engine, data, column, options.bins)
-        for column in columns
-        if column.is_number
-    }
-    types = data.columns
-    return {"items": engine.render("baskets/attributes", columns=columns, cuts=cuts, types=types)}
+def default_layout(options: Mapping[str, Any], source: Any) -> str | None:
+    """The layout that was given, or else the one that a file's name implies."""
+    is_arff = isinstance(source, str | PathLike) and suffix_of(Path(source)) == arff.SUFFIX
+    is_open = not any(map(options.get, ["layout", "basket", "item"]))
+    return "attributes" if is_arff and is_open else options.get("layout")
 
 
-def _cuts(
-    engine: Engine, data: Dataset, column: features.Feature, bins: int
-) -> list[tuple[float, str]]:
-    """Where each range after the first starts, and how that value is written."""
-    return engine.fetch(
-        "baskets/cuts",
-        source=data,
-        column=column,
-        bins=bins,
-        few=_FEW_VALUES,
-        type=data.columns[column.name],
-    )
+def _no_baskets(
+    store: Store, source: Any, options: BasketOptions, item: str, stop: UnsettledError
+) -> Error:
+    """Cells that list nothing are likely one item each, so the columns for --basket are offered."""
+    is_spent = isinstance(source, str | PathLike) and Path(source) == STANDARD_INPUT
+    long = [] if is_spent else advice.long_choices(_sample(store, source, options), item)
+    return UnsettledError(stop.problem, [*long, *stop.choices])

@@ -83,7 +83,7 @@ def _reading(
 ) -> values.Reading:
     reading = values.readings({column: profile}, options.decimal)[column]
     if doubt := data.doubts.get(column, reading.doubt):
-        raise Error(values.complaint(engine, data, column, doubt))
+        raise values.stop(engine, data, column, doubt)
     return reading
 
 

@@ -7,7 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
-from sqlmine.association.layouts import read_lines
+from sqlmine.association.layouts import default_layout, read_lines
 from sqlmine.association.lines import Lines
 from sqlmine.association.ruleset import RuleSet
 from sqlmine.engine import Engine, Relation, Table
@@ -51,13 +51,13 @@ def reread(
     engine.progress("Reading baskets")
     told = {role: rules.options.get(role) for role in roles} | dict(given)
     saved = _saved_layout(store, rules, source, given)
-    are_attributes = rules.options["layout"] == (saved | told).get("layout") == "attributes"
+    are_attributes = _mined_layout(rules) == (saved | told).get("layout") == "attributes"
     ranges = []
     if are_attributes:
         cells = [cell for (cell,) in engine.rows(rules.vocabulary.select("spelling").query)]
         ranges = _ranges(cells)
         told |= _attribute_columns(cells, ranges, saved, told)
-    lines = _read(store, source, saved, told)
+    lines = _read(store, source, saved, told, rules.vocabulary)
     spellings = engine.create(
         "recommend/spellings",
         lines=lines,
@@ -77,11 +77,15 @@ def reread(
     return Reread(labelled, lines, has_known_items)
 
 
+def _mined_layout(rules: RuleSet) -> str | None:
+    return default_layout(rules.options, rules.source and rules.source.text)
+
+
 def _saved_layout(
     store: Store, rules: RuleSet, source: Any, given: Mapping[str, Any]
 ) -> dict[str, Any]:
     """The saved options that can apply to this source."""
-    layout = rules.options.get("layout")
+    layout = _mined_layout(rules)
     suffix = _suffix(store, source)
     is_another_layout = layout is not None and given.get("layout", layout) != layout
     is_laid_out_by_hand = "layout" in given and layout is None
@@ -90,13 +94,16 @@ def _saved_layout(
         return {}
     if layout in ("lines", "attributes", "onehot") and names_columns:
         return {}
+    if layout == "wide" and "item" in given and "layout" not in given:
+        return {}
     if layout == "lines" and suffix is None:
         return {}
     origin = rules.source
     is_file = origin is not None and origin.kind == "file"
     is_like_file = is_file and suffix == suffix_of(Path(str(origin)))
     kept = _LAYOUT | _DIALECT if is_like_file else _LAYOUT
-    return {name: value for name, value in rules.options.items() if name in kept}
+    saved = {name: value for name, value in rules.options.items() if name in kept}
+    return saved | {"layout": layout}
 
 
 def _suffix(store: Store, source: Any) -> str | None:
@@ -107,16 +114,18 @@ def _suffix(store: Store, source: Any) -> str | None:
     return suffix_of(found.paths[0]) if found else None
 
 
-def _read(store: Store, source: Any, saved: dict[str, Any], told: dict[str, Any]) -> Lines:
+def _read(
+    store: Store, source: Any, saved: dict[str, Any], told: dict[str, Any], vocabulary: Relation
+) -> Lines:
     """A source that lacks the saved columns may still have a layout that needs no options."""
     try:
-        return read_lines(store, source, LineOptions.of(saved | told))
+        return read_lines(store, source, LineOptions.of(saved | told), vocabulary)
     except Error as error:
         is_spent = isinstance(source, str | PathLike) and Path(source) == STANDARD_INPUT
         if not str(error).startswith(_NO_SUCH_COLUMN) or is_spent:
             raise
         try:
-            return read_lines(store, source, LineOptions.of(told))
+            return read_lines(store, source, LineOptions.of(told), vocabulary)
         except Error:
             raise error from None
 

@@ -45,6 +45,7 @@ def opened(
     """
     from sqlmine import export
     from sqlmine.engine import DuckEngine
+    from sqlmine.sources.stops import UnsettledError
     from sqlmine.store.targets import database_file
 
     path = database_file(session.db)
@@ -68,7 +69,10 @@ def opened(
         if sys.stderr.isatty() and not session.show_sql:
             stack.enter_context(_display)
             _show_progress(database)
-        yield database
+        try:
+            yield database
+        except UnsettledError as stop:
+            raise Error(stop.with_command(["sqlmine", *sys.argv[1:]])) from stop
 
 
 def _connect(session: SessionOptions, target: str | Path | None, **details: Any) -> "Database":

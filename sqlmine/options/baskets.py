@@ -1,13 +1,18 @@
 """Options that say what the baskets and items of a source are."""
 
 import re
+from collections.abc import Sequence
 
 from sqlmine.messages import Error, quoted
-from sqlmine.options import Topic, option, options
-from sqlmine.options.reading import FeatureOptions
+from sqlmine.options import Topic, many, option, options
+from sqlmine.options.reading import FeatureOptions, character
 
 _HOURS_IN = {"h": 1, "d": 24, "w": 7 * 24}
 _DURATION = re.compile(r"([1-9][0-9]{0,5}) ?([hdw])")
+
+
+def _one_or_all(names: Sequence[str]) -> str | Sequence[str] | None:
+    return names if len(names) > 1 else next(iter(names), None)
 
 
 @options
@@ -15,22 +20,48 @@ class BasketOptions(FeatureOptions):
     basket: tuple[str, ...] = option(
         str, "The column that identifies a basket.", repeats=True, metavar="COL"
     )
-    item: str | None = option(str, "The column that holds the items.", metavar="COL")
+    item: str | tuple[str, ...] | None = option(
+        str,
+        "The column that holds the items; with --layout wide, one of several.",
+        repeats=True,
+        joined_by=_one_or_all,
+        metavar="COL",
+    )
     layout: str | None = option(
         str,
         "How the source holds its baskets.",
-        choices=("long", "lists", "lines", "attributes", "onehot"),
+        choices=("long", "lists", "lines", "wide", "attributes", "onehot"),
+    )
+    split: str | None = option(
+        str,
+        "The character between the items in a cell, or `space`; `none` keeps the cell whole.",
+        metavar="CHAR",
+        topic=Topic.BASKETS,
     )
     bins: int = option(
         int, "Ranges to cut numbers into, for attributes.", default=4, least=2, topic=Topic.BASKETS
     )
 
+    @property
+    def item_columns(self) -> list[str]:
+        return many(self.item)
+
+    @property
+    def item_separator(self) -> str | None:
+        return character(self.split)
+
     def check(self) -> None:
         super().check()
+        if self.split not in (None, "none") and len(self.item_separator or "") != 1:
+            raise Error(f"--split must be one character, space or none, not {quoted(self.split)}.")
+        if self.layout in ("attributes", "onehot", "wide"):
+            self.refuse(["split"], f"does not apply to --layout {self.layout}")
         if self.layout in ("attributes", "onehot", "lines"):
             self.refuse(["basket", "item"], f"does not apply to --layout {self.layout}")
         if self.layout not in ("attributes", "onehot"):
-            self.refuse(["features", "exclude_columns"], "needs --layout attributes or onehot")
+            self.refuse(["features"], "needs --layout attributes or onehot")
+        if self.layout not in ("attributes", "onehot", "wide"):
+            self.refuse(["exclude_columns"], "needs --layout attributes, onehot or wide")
         if self.layout != "attributes":
             self.refuse(["bins"], "needs --layout attributes")
 

@@ -13,8 +13,12 @@ class ReadKeywords(TypedDict, total=False):
     """Keep only the rows that meet this condition. Repeatable."""
     delimiter: str | None
     """The character between values, or `tab` or `space`."""
+    quote: Literal["double", "single", "none"] | None
+    """The quotes around values; with `none` they are ordinary characters."""
     no_header: bool
     """The first row is data; columns are column1, column2, ..."""
+    header_rows: int | None
+    """Rows that the header takes up; 2 skips a row of units."""
     skip: int | None
     """Lines to skip at the top of the file."""
     skip_footer: int | None
@@ -39,10 +43,12 @@ class FeatureKeywords(ReadKeywords, total=False):
 class BasketKeywords(FeatureKeywords, total=False):
     basket: str | Iterable[str]
     """The column that identifies a basket. Repeatable."""
-    item: str | None
-    """The column that holds the items."""
-    layout: Literal["long", "lists", "lines", "attributes", "onehot"] | None
+    item: str | Iterable[str] | None
+    """The column that holds the items; with --layout wide, one of several. Repeatable."""
+    layout: Literal["long", "lists", "lines", "wide", "attributes", "onehot"] | None
     """How the source holds its baskets."""
+    split: str | None
+    """The character between the items in a cell, or `space`; `none` keeps the cell whole."""
     bins: int
     """Ranges to cut numbers into, for attributes. Default: 4."""
 
@@ -138,10 +144,12 @@ class RuleKeywords(MiningKeywords, total=False):
 class RereadKeywords(ReadKeywords, total=False):
     basket: str | Iterable[str]
     """The column that identifies a basket. Repeatable."""
-    item: str | None
-    """The column that holds the items."""
-    layout: Literal["long", "lists", "lines", "attributes", "onehot"] | None
+    item: str | Iterable[str] | None
+    """The column that holds the items; with --layout wide, one of several. Repeatable."""
+    layout: Literal["long", "lists", "lines", "wide", "attributes", "onehot"] | None
     """How the source holds its baskets."""
+    split: str | None
+    """The character between the items in a cell, or `space`; `none` keeps the cell whole."""
     exclude_columns: str | Iterable[str]
     """Leave this column out. Repeatable."""
     categories: str | Iterable[str]

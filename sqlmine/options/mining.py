@@ -1,10 +1,14 @@
 """Options for mining itemsets and rules."""
 
+from collections.abc import Mapping
 from fractions import Fraction
+from typing import Any, Self
 
 from sqlmine.messages import Error, listed
-from sqlmine.options import Topic, option, options
+from sqlmine.options import Spec, Topic, option, options
 from sqlmine.options.baskets import LineOptions
+
+_FOR_RULES_ONLY = ("value", "customer", "time", "within")
 
 
 @options
@@ -128,6 +132,17 @@ class ItemsetOptions(MiningOptions):
     )
     maximal: bool = option(bool, "Only itemsets with no frequent superset.", topic=Topic.CHOOSING)
 
+    @classmethod
+    def specs(cls) -> Mapping[str, Spec]:
+        return {name: spec for name, spec in super().specs().items() if name not in _FOR_RULES_ONLY}
+
+    @classmethod
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        for name in _FOR_RULES_ONLY:
+            if given.get(name) is not None:
+                raise Error(f"--{name} applies to rules, not to itemsets.")
+        return super().of({name: v for name, v in given.items() if name not in _FOR_RULES_ONLY})
+
     @property
     def can_stop_early(self) -> bool:
         return not self.maximal  # which depends on rarer itemsets
@@ -138,7 +153,6 @@ class ItemsetOptions(MiningOptions):
 
     def check(self) -> None:
         super().check()
-        self.refuse(["value", "customer"], "applies to rules, not to itemsets")
         if self.maximal:
             self.refuse(["closed"], "adds nothing to --maximal: a maximal itemset is closed")
         if not self.has_support:

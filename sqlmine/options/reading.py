@@ -13,6 +13,11 @@ def _all_of(conditions: Sequence[str]) -> str | None:
     return " AND ".join(f"({each}\n)" if "--" in each else f"({each})" for each in conditions)
 
 
+def character(name: str | None) -> str | None:
+    """One that may have been given by its name, as a shell makes it hard to type."""
+    return {"tab": "\t", "\\t": "\t", "space": " "}.get(name or "", name)
+
+
 @options
 class ReadOptions(Options):
     where: str | None = option(
@@ -25,8 +30,17 @@ class ReadOptions(Options):
     delimiter: str | None = option(
         str, "The character between values, or `tab` or `space`.", metavar="CHAR", topic=Topic.FILES
     )
+    quote: str | None = option(
+        str,
+        "The quotes around values; with `none` they are ordinary characters.",
+        choices=("double", "single", "none"),
+        topic=Topic.FILES,
+    )
     no_header: bool = option(
         bool, "The first row is data; columns are column1, column2, ...", topic=Topic.FILES
+    )
+    header_rows: int | None = option(
+        int, "Rows that the header takes up; 2 skips a row of units.", least=1, topic=Topic.FILES
     )
     skip: int | None = option(
         int, "Lines to skip at the top of the file.", least=0, topic=Topic.FILES
@@ -49,10 +63,17 @@ class ReadOptions(Options):
 
     @property
     def separator(self) -> str | None:
-        return {"tab": "\t", "\\t": "\t", "space": " "}.get(self.delimiter or "", self.delimiter)
+        return character(self.delimiter)
+
+    @property
+    def quote_mark(self) -> str | None:
+        return {"single": "'", "none": None}.get(self.quote or "", '"')
 
     def check(self) -> None:
-        if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n'):
+        if self.no_header:
+            self.refuse(["header_rows"], "and --no-header cannot both be given")
+        is_taken = self.separator in ('"', "\r", "\n", self.quote_mark)
+        if self.separator is not None and (len(self.separator) != 1 or is_taken):
             raise Error(f"--delimiter must be one character, not {quoted(self.delimiter)}.")
         try:
             "a".encode(self.encoding or "utf-8")

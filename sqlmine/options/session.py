@@ -30,7 +30,7 @@ class OutputOptions(Options):
         str, "How to print the result.", choices=("table", "csv", "json"), topic=Topic.OUTPUT
     )
     output: Path | None = option(
-        Path, "Write a .csv, .json or .parquet file.", metavar="FILE", topic=Topic.OUTPUT
+        Path, "Write a .csv, .json, .parquet or .xlsx file.", metavar="FILE", topic=Topic.OUTPUT
     )
     limit: int | None = option(
         int, "Only the first rows; a table shows 20.", least=0, topic=Topic.OUTPUT

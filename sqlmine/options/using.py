@@ -21,8 +21,9 @@ class RereadOptions(ReadOptions):
     """How a source differs from the one that the rules were mined from."""
 
     basket: tuple[str, ...] = _as_in_mining("basket")
-    item: str | None = _as_in_mining("item")
+    item: str | tuple[str, ...] | None = _as_in_mining("item")
     layout: str | None = _as_in_mining("layout")
+    split: str | None = _as_in_mining("split")
     exclude_columns: tuple[str, ...] = _as_in_mining("exclude_columns")
     categories: tuple[str, ...] = _as_in_mining("categories")
 

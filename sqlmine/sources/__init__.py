@@ -7,8 +7,11 @@ A job says what it wants in a `Request`, and `read` gives it a `Dataset`.
 | `paths`, `files` | Which files a source names; which reader each suffix has |
 | `parquet`, `records` | Parquet and JSON, whose values carry their types |
 | `decoding`, `sheets`, `workbooks` | Text files and workbooks become rows of text |
-| `guesses` | Where the table in those rows starts, or whether they are baskets |
-| `text` | Those rows become a table of text |
+| `guesses`, `text` | What the first rows show; whether they are a table or baskets |
+| `grids`, `basket_lines`, `arff` | Tables, a basket a line, and Weka's files |
+| `delimited` | How DuckDB reads those rows |
+| `cells` | A basket in one cell |
+| `stops`, `advice` | The choices when a source could mean several things; the likely layouts |
 | `values`, `conversion` | What type a text column's spellings call for; giving it that type |
 | `damage` | Files that cannot be read |
 | `frames`, `objects` | Data frames; the types of their columns of Python objects |
@@ -18,7 +21,7 @@ A job says what it wants in a `Request`, and `read` gives it a `Dataset`.
 | `features` | Which of a dataset's columns describe a row |
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import closing
 from dataclasses import replace
 from os import PathLike
@@ -26,7 +29,6 @@ from pathlib import Path
 from typing import Any
 
 from sqlmine.engine import DuckEngine, Engine
-from sqlmine.messages import Error
 from sqlmine.sources import files, frames, parquet, paths, scans, values
 from sqlmine.sources.dataset import Dataset, Habits, find_column
 from sqlmine.sources.request import Request
@@ -64,7 +66,7 @@ def _read_files(engine: Engine, found: paths.Files, request: Request) -> Dataset
     for column, doubt in loaded.doubts.items():
         # Compared as text, 9 would come after 10.
         if request.filters_on(column, followed_by=_COMPARED_BY_ORDER):
-            raise Error(values.complaint(engine, loaded, column, doubt))
+            raise values.stop(engine, loaded, column, doubt)
     where = request.options.where
     rows = narrowed(engine, loaded.relation, where, lambda _: list(loaded.columns))
     read = replace(loaded, relation=rows, columns=engine.columns(rows))
@@ -89,7 +91,8 @@ def _read_frame(engine: Engine, source: Any, request: Request) -> Dataset:
     if rows is None:
         rows = _with_duckdb(engine, lambda duck: frames.read(duck, source, request)).relation
     rows = narrowed(engine, rows, where, request.choose)
-    return Dataset(rows, engine.columns(rows.select()), where is not None)
+    is_lines = isinstance(source, list | tuple) and not any(isinstance(r, Mapping) for r in source)
+    return Dataset(rows, engine.columns(rows.select()), where is not None, is_lines=is_lines)
 
 
 def _with_duckdb(engine: Engine, reader: Callable[[Engine], Dataset]) -> Dataset:

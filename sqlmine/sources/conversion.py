@@ -1,6 +1,6 @@
 """Stores text columns with the types that their values call for."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from sqlmine.engine import Engine, Relation
@@ -19,17 +19,24 @@ _Readings = dict[str, Reading]
 
 
 def typed(
-    engine: Engine, raw: Relation, columns: Sequence[str], request: Request, *, has_cells: bool
+    engine: Engine,
+    raw: Relation,
+    columns: Sequence[str],
+    request: Request,
+    *,
+    has_cells: bool,
+    texts: Collection[str] = (),
 ) -> Dataset:
     """The first rows suggest the types, and every row must bear them out.
 
-    `has_cells` says that the text is a workbook's, whose number cells are marked.
+    `has_cells` says that the text is a workbook's, whose number cells are marked. `texts` are
+    columns that must stay text.
     """
     sample = engine.store(raw.select("*", f"LIMIT {_SAMPLE_ROWS}"), "sample")
     everything = sample if sample.rows < _SAMPLE_ROWS else raw
     verbatim = set(filter(request.is_verbatim, columns))
     decimal = request.options.decimal
-    text = _Text(engine, everything, columns, verbatim, decimal, request.habits, has_cells)
+    text = _Text(engine, everything, columns, verbatim, decimal, request.habits, has_cells, texts)
 
     readings = text.readings(sample)
     in_doubt = any(reading.doubt for reading in readings.values())
@@ -58,10 +65,12 @@ class _Text:
     decimal: str | None
     habits: Habits
     has_cells: bool
+    texts: Collection[str]
 
     def readings(self, rows: Relation) -> _Readings:
         """What some of the rows, or all of them, call for."""
         found = values.profiles(self.engine, rows, self.columns)
+        found |= {column: values.WORDS for column in found if column in self.texts}
         free = {column: found[column] for column in self.columns if column not in self.verbatim}
         decided = values.readings(free, self.decimal, self.habits)
         return {c: decided.get(c) or values.verbatim_reading(found[c]) for c in self.columns}

@@ -43,6 +43,10 @@ class Dataset:
     """Columns of a text file that stayed text though they look like numbers or dates, and why."""
     is_from_file: bool = False
     habits: Habits = NO_HABITS
+    is_lines: bool = False
+    """Whether it was baskets, and is now the columns basket and item."""
+    categories: frozenset[str] = frozenset()
+    """Columns that their file declares to hold names, however much they look like numbers."""
 
     def column(self, name: str) -> str:
         return find_column(name, self.columns)

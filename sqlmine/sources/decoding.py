@@ -12,10 +12,18 @@ from pathlib import Path
 from typing import Any
 
 from sqlmine.messages import Error, quoted
+from sqlmine.sources.stops import Choice, UnsettledError
 
 STANDARD_INPUT = Path("-")
 
 _BYTE_ORDER_MARKS = {b"\xef\xbb": "utf-8-sig", b"\xff\xfe": "utf-16", b"\xfe\xff": "utf-16"}
+_ENCODINGS = {
+    "cp1252": "Western European",
+    "cp1250": "Central European",
+    "cp1251": "Cyrillic",
+    "gb18030": "Chinese",
+    "cp932": "Japanese",
+}
 
 
 def suffix_of(path: Path) -> str:
@@ -57,14 +65,27 @@ def reading(source: Path, encoding: str | None = None) -> Iterator[None]:
     try:
         yield
     except UnicodeDecodeError as error:
-        place = error.object[max(0, error.start - 20) : error.end + 10].decode("ascii", "replace")
-        raise Error(
-            f"{quoted(source)} is not {encoding or 'UTF-8'} text, near {quoted(place)}. "
-            "Name its encoding: --encoding cp1252, or --encoding utf-16, are usual from Excel."
-        ) from error
+        raise _not_decoded(source, encoding, error) from error
     except (OSError, EOFError, UnicodeError, zlib.error) as error:
         cause = getattr(error, "strerror", None) or error
         raise Error(f"Cannot read {quoted(source)}: {cause}.") from error
+
+
+def _not_decoded(source: Path, encoding: str | None, error: UnicodeDecodeError) -> Error:
+    """Only a reader of the language can tell which encoding is right, so each one is shown."""
+    before = error.object[max(0, error.start - 20) : error.start].rpartition(b"\n")[2]
+    after = (error.object[error.start : error.start + 20].splitlines() or [b""])[0]
+    choices = [
+        Choice(f"that is {quoted(text)} ({language})", {"encoding": name})
+        for name, language in _ENCODINGS.items()
+        if "\ufffd" not in (text := (before + after).decode(name, "replace").removesuffix("\ufffd"))
+    ]
+    place = quoted((before + after).decode("ascii", "replace"))
+    return UnsettledError(
+        f"{quoted(source)} is not {encoding or 'UTF-8'} text, near {place}. "
+        "Name its encoding with --encoding.",
+        choices,
+    )
 
 
 def _is_compressed(source: Path) -> bool:

@@ -13,7 +13,15 @@ from sqlmine.sources.decoding import suffix_of
 from sqlmine.sources.paths import Files
 from sqlmine.sources.request import Request
 
-_TEXT_OPTIONS = ("delimiter", "no_header", "skip", "skip_footer", "encoding")
+_TEXT_OPTIONS = (
+    "delimiter",
+    "quote",
+    "no_header",
+    "header_rows",
+    "skip",
+    "skip_footer",
+    "encoding",
+)
 
 
 @dataclass(frozen=True)
@@ -38,6 +46,7 @@ FORMATS = {
     ".txt": _TEXT,
     ".dat": _TEXT,
     ".basket": _TEXT,
+    ".arff": _TEXT,
     ".xlsx": _WORKBOOK,
     ".xlsm": _WORKBOOK,
     ".xls": _WORKBOOK,

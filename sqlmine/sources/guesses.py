@@ -1,25 +1,33 @@
-"""Every guess at a sheet's layout: its delimiter, its title, its footer, and whether it is a table.
+"""What the first rows of a sheet show about it. Each answer is a function of a few rows alone.
 
-Each is a function of a few lines or rows alone.
+The signs are the same in any language: names stand above figures, and unlike data do not recur.
 """
 
 import csv
 import re
 from collections import Counter
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Sequence
+from math import isclose
+from typing import TYPE_CHECKING, NamedTuple
 
-from sqlmine.sources.dataset import looks_like_data
+if TYPE_CHECKING:
+    from _csv import Reader
+
+WHOLE_LINE = "\x1f"
+"""A delimiter that splits nothing."""
+MISSING = {"", "na", "n/a", "#n/a", "?", "nan", "null", "none", "-", "."}
 
 _DELIMITERS = "\t;|,"  # on a tie the comma loses: it may be a decimal mark
-_TOTALS = re.compile(
-    r'[\s",;|]*((grand|sub)[ -]?)?(totals?|sum|summe|gesamt):?\s*("|[,;|\t]|$)', re.I
+_FIGURE = re.compile(r"[-+.]?\d[\d\s.,:/T+-]*([eE][-+]?\d+)?")
+_LIST = re.compile(r"\[.*\]|\{.*\}|\(.*\)", re.DOTALL)
+_WORD_FOR_TOTALS = re.compile(
+    r"((grand|sub)[ -]?)?(total[se]?|sum(me|a)?|gesamt|somme|итого|сумма|合计|合計):?", re.I
 )
 # A lone value may be a line of a title, so a row of several counts for more.
 _WEIGHT_OF_SEVERAL_VALUES = 3
 _MOST_VALUES_IN_A_TITLE = 2
-# A few stray rows do not unmake a table.
-_SHARE_OF_ALIKE_ROWS = 2 / 3
+# With fewer rows, a pattern is too likely to be chance.
+_ENOUGH_ROWS = 3
 
 
 class Row(NamedTuple):
@@ -37,22 +45,76 @@ class Row(NamedTuple):
         return Row(line, values, width)
 
 
-def delimiter(lines: Sequence[str]) -> str | None:
+def is_figure(value: str) -> bool:
+    """A number, a date or a time."""
+    return _FIGURE.fullmatch(value) is not None
+
+
+def is_word(value: str) -> bool:
+    return value.lower() not in MISSING and not is_figure(value)
+
+
+def is_list(value: str) -> bool:
+    return _LIST.fullmatch(value) is not None
+
+
+def column(rows: Iterable[Row], place: int) -> list[str]:
+    """Its values, less those that are missing."""
+    cells = (row.values[place] for row in rows if place < len(row.values))
+    return [cell for cell in cells if cell.lower() not in MISSING]
+
+
+def are_figures(values: Sequence[str]) -> bool:
+    return bool(values) and all(map(is_figure, values))
+
+
+def delimiter(lines: Sequence[str], quote: str | None) -> str | None:
     """The one that splits the most lines: alike for a table, anyhow for baskets."""
+    filled = [line.strip() for line in lines if line.strip()]
+    if all(is_list(line) and line.count(line[0]) == 1 for line in filled):
+        return WHOLE_LINE
 
     def score(candidate: str) -> int:
-        rows = csv.reader(lines, delimiter=candidate, skipinitialspace=True)
+        rows = split(lines, candidate, quote)
         widths = Counter(len(row) for row in rows if len(row) > 1)
-        split, split_alike = widths.total(), max(widths.values(), default=0)
-        return split + split_alike
+        return widths.total() + max(widths.values(), default=0)
 
     scores = {candidate: score(candidate) for candidate in _DELIMITERS}
     best = max(scores, key=scores.__getitem__)
-    return best if scores[best] else None
+    return best if scores[best] else " " if _is_spaced(filled) else None
+
+
+def split(
+    lines: Iterable[str], delimiter: str, quote: str | None, strict: bool = False
+) -> "Reader":
+    return csv.reader(
+        lines,
+        delimiter=delimiter,
+        quotechar=quote,
+        quoting=csv.QUOTE_MINIMAL if quote else csv.QUOTE_NONE,
+        skipinitialspace=True,
+        strict=strict,
+    )
+
+
+def _is_spaced(lines: Sequence[str]) -> bool:
+    """Whether spaces stand between values, and not between the words of one."""
+    rows = [Row.of(0, values) for values in split(lines, " ", '"')]
+    widths = {row.width for row in rows}
+    if max(widths) == 1:
+        return False
+    are_codes = all(len(v) == 1 or v[-1:].isdigit() for row in rows for v in row.values)
+    has_figures = any(are_figures(column(rows[1:], place)) for place in range(max(widths)))
+    return are_codes or (len(widths) == 1 and has_figures)
+
+
+def has_single_quotes(head: Sequence[Row]) -> bool:
+    """Whether each row has a value such as 'tea'. A header may do without."""
+    return all(any(re.fullmatch("'.+'", v) for v in row.values) for row in head[1:] or head)
 
 
 def title_rows(head: Sequence[Row]) -> int:
-    """How many rows stand above the header."""
+    """How many rows stand above a header, if that is beyond doubt."""
     width = _usual_width(head)
     if width == 1:
         return 0
@@ -62,24 +124,113 @@ def title_rows(head: Sequence[Row]) -> int:
         return len(row.values) >= width or filled > max(_MOST_VALUES_IN_A_TITLE, width / 2)
 
     start = next(index for index, row in enumerate(head) if could_be_header(row))
-    return start + 1 if _starts_with_a_full_title(head[start:]) else start
+    start += _starts_with_a_full_title(head[start:])
+    is_title = not any(recurs(row, head[start + 1 :]) for row in head[:start])
+    return start if is_title and is_table(head[start:]) else 0
 
 
-def are_baskets(head: Sequence[Row], start: int) -> bool:
-    """Whether the rows are too ragged for a table whose header is at `start`."""
-    if len({row.width for row in head}) == 1:
+def is_table(rows: Sequence[Row]) -> bool:
+    """Whether the first row names columns, and most of the others fill just those."""
+    header, *body = rows
+    is_apart = not any(map(is_figure, header.values)) and not recurs(header, body)
+    return (heads_figures(rows) or is_apart or _counts_up(header)) and are_regular(rows)
+
+
+def are_regular(rows: Sequence[Row]) -> bool:
+    first, *body = rows
+    alike = sum(len(first.values) <= row.width and len(row.values) <= first.width for row in body)
+    return 2 * alike > len(body)
+
+
+def heads_figures(rows: Sequence[Row]) -> bool:
+    """Whether a word in the first row stands above a column of figures."""
+    header, *others = rows
+    body = [row for row in others if row.values != header.values]
+    return any(
+        is_word(name) and _are_mostly_figures(column(body, place))
+        for place, name in enumerate(header.values)
+    )
+
+
+def _are_mostly_figures(values: Sequence[str]) -> bool:
+    """A row of units or of totals does not hide them."""
+    return 2 * sum(map(is_figure, values)) > len(values)
+
+
+def _counts_up(header: Row) -> bool:
+    """Whether it has names such as 0, 1, 2 or 2023, 2024."""
+    numbers = [int(name) for name in header.values if name.isdecimal() and len(name) <= 4]
+    return len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+
+
+def recurs(row: Row, below: Iterable[Row]) -> bool:
+    values = set(filter(None, row.values))
+    return any(not values.isdisjoint(other.values) for other in below)
+
+
+def starts_with_data(rows: Sequence[Row]) -> bool:
+    """Whether the first row is of a kind with those below it."""
+    first, *body = rows
+    if heads_figures(rows):
         return False
-    header, *body = head[start:]
-    alike = [row for row in body if row.width == body[len(body) // 2].width]
-    is_regular = len(alike) >= 2 and len(alike) / len(body) >= _SHARE_OF_ALIKE_ROWS
-    # The names in a header, unlike the items in a basket, do not come again.
-    names = set(filter(None, header.values))
-    header_recurs = any(names.intersection(row.values) for row in body)
-    return header_recurs or not is_regular
+    cells = [(value, column(body, place)) for place, value in enumerate(first.values) if value]
+    figures = [value for value, below in cells if is_figure(value) and are_figures(below)]
+    if not all(figure.isdecimal() for figure in figures):  # a code may name a column, but not 1.5
+        return True
+    if figures and any(value in below for value, below in cells if is_word(value)):
+        return True
+    seen = {value for row in body if row.values != first.values for value in row.values}
+    recurring = sum(value in seen for value, _ in cells)
+    return 2 * recurring >= max(len(cells), 3) and not _counts_up(first)
 
 
-def is_totals(line: str) -> bool:
-    return _TOTALS.match(line) is not None
+def are_keyed(rows: Sequence[Row]) -> bool:
+    """Whether rows start with an id, a count or a date, and only then give their items."""
+    firsts = [row.values[0] for row in rows]
+    others = [value for row in rows for value in row.values[1:] if value]
+    if len(rows) < _ENOUGH_ROWS or not all(first[-1:].isdigit() for first in firsts):
+        return False
+    are_ids = len(set(firsts)) == len(firsts)
+    are_unlike = are_figures(firsts) and not _are_mostly_figures(others)
+    return (are_ids or are_unlike) and set(firsts).isdisjoint(others)
+
+
+def has_units(rows: Sequence[Row]) -> bool:
+    """Whether the row under the header has words where all the others have figures."""
+    if len(rows) <= _ENOUGH_ROWS or any(map(is_figure, rows[1].values)):
+        return False
+    words = [place for place, value in enumerate(rows[1].values) if is_word(value)]
+    units = [place for place in words if are_figures(column(rows[2:], place))]
+    are_codes = all(rows[1].values[place][-1].isdigit() for place in units)
+    return rows[1].values != rows[0].values and not are_codes and 2 * len(units) >= len(words)
+
+
+def is_totals(last: Sequence[str], above: Sequence[Row], *, are_all: bool) -> bool:
+    """Whether a row is a label and sums. `are_all` says that `above` lacks none of the others."""
+    filled = [(place, value) for place, value in enumerate(last) if value]
+    if not filled:
+        return False
+    (label_place, label), *sums = filled
+    if _WORD_FOR_TOTALS.fullmatch(label):
+        return True
+    labels = column(above, label_place)
+    is_label = is_word(label) and not label[-1].isdigit() and label not in labels
+    if not is_label or not are_figures([value for _, value in sums]):
+        return False
+    if len(labels) > 1 and are_figures(labels):
+        return any(_is_sum(value, column(above, place), are_all) for place, value in sums)
+    are_sums = all(_is_sum(value, column(above, place), are_all) for place, value in sums)
+    return are_all and are_sums and len(above) >= _ENOUGH_ROWS
+
+
+def _is_sum(total: str, parts: Sequence[str], are_all: bool) -> bool:
+    try:
+        claimed, *numbers = (float(value.replace(",", ".")) for value in [total, *parts])
+    except ValueError:
+        return False
+    if not numbers or min(numbers) < 0 or claimed <= max(numbers):
+        return False
+    return isclose(claimed, sum(numbers)) if are_all else claimed > sum(numbers)
 
 
 def _usual_width(head: Sequence[Row]) -> int:
@@ -93,10 +244,9 @@ def _usual_width(head: Sequence[Row]) -> int:
 
 def _starts_with_a_full_title(rows: Sequence[Row]) -> bool:
     """Whether the first row, though as full as a header, is set apart from a better one."""
-    if len(rows) < 3:
+    if len(rows) < _ENOUGH_ROWS:
         return False
     first, header, data = rows[:3]
     has_gap_below = header.line - first.line > data.line - header.line
     is_apart = first.width != header.width or has_gap_below
-    is_words = len(header.values) == data.width and not looks_like_data(header.values)
-    return is_apart and is_words and looks_like_data(data.values)
+    return is_apart and not any(map(is_figure, header.values)) and heads_figures(rows[1:])

@@ -1,13 +1,18 @@
 """What a job asks of a source: which columns, and how to read them."""
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from sqlmine.messages import Error, folded
+from sqlmine.options.baskets import BasketOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources.dataset import NO_HABITS, Habits, find_column
+
+
+class NoLayoutError(Error):
+    """A source lacks the columns that were assumed for want of options."""
 
 
 @dataclass(frozen=True)
@@ -22,11 +27,13 @@ class Request:
     """Columns that an option names, so that they must be there though they may not be taken."""
     verbatim: Collection[str] | Literal["all"] = ()
     """Identifiers, which stay as they were typed: 007 is not 7."""
-    shape: Literal["table", "lines", "either"] = "table"
-    """As `lines`, a text file holds a basket a line, and gives the columns basket and item."""
+    shape: Literal["table", "wide", "lines", "either"] = "table"
+    """As `lines`, a text file holds a basket a line, and gives the columns basket and item.
+
+    A `wide` table's rows may be longer than its header. `either` is a table or lines.
+    """
     assumed: Sequence[str] = ()
-    """Needed columns that the user did not name. If one is missing, `ask` explains."""
-    ask: Callable[[Collection[str]], Error] | None = None
+    """Needed columns that the user did not name."""
     is_kept: bool = False
     """Whether the rows become a table, for jobs to come: any column may be an identifier then."""
     habits: Habits = NO_HABITS
@@ -37,10 +44,22 @@ class Request:
         """Every column that the job knows by name."""
         return [*self.needed, *self.assumed, *self.excluded, *self.mentioned]
 
+    @property
+    def takes_layout(self) -> bool:
+        """Whether the job has the options of baskets, so that a stop may offer them."""
+        return isinstance(self.options, BasketOptions)
+
+    @property
+    def item_separator(self) -> str | None:
+        return self.options.item_separator if isinstance(self.options, BasketOptions) else None
+
+    def names_it(self, column: str) -> bool:
+        return folded(column) in map(folded, self.names) or self.filters_on(column)
+
     def choose(self, columns: Collection[str]) -> list[str]:
         """Those of a source's columns that the job takes, in the source's order."""
-        if self.ask and not set(self.assumed) <= set(map(folded, columns)):
-            raise self.ask(columns)
+        if not set(self.assumed) <= set(map(folded, columns)):
+            raise NoLayoutError("Say how the baskets are laid out.")
 
         def found(names: Sequence[str]) -> set[str]:
             return {find_column(name, columns) for name in names}

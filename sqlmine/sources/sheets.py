@@ -3,7 +3,9 @@
 import csv
 import re
 from abc import ABC, abstractmethod
+from collections import deque
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import cached_property
 from itertools import islice
 from mmap import ACCESS_READ, mmap
@@ -14,16 +16,22 @@ from sqlmine.options.reading import ReadOptions
 from sqlmine.sources import guesses
 from sqlmine.sources.decoding import STANDARD_INPUT, as_utf8, reading, suffix_of
 from sqlmine.sources.guesses import Row
+from sqlmine.sources.stops import Choice, UnsettledError
 
 LONGEST_ROW = 16_000_000
+HEAD_ROWS = 200
 
 _BASKET_SUFFIXES = (".dat", ".basket")
-_HEAD_LINES = 200
 _TAIL_BYTES = 65_536
 _EXCEL_DELIMITER_HINT = re.compile(r"sep=.[\r\n]+")
+# Programs that write these seldom quote, so a value may just happen to start with a quote.
+_SELDOM_QUOTED = "\t|"
+_NO_QUOTES = Choice("quotes are ordinary characters", {"quote": "none"})
 
 
 class Sheet(ABC):
+    delimiter = ","
+
     def __init__(self, source: Path, options: ReadOptions) -> None:
         self.source = source
         self.options = options
@@ -34,7 +42,7 @@ class Sheet(ABC):
     @cached_property
     def head(self) -> list[Row]:
         """The first rows, which all guesses are made from."""
-        if rows := list(islice(self.rows(), _HEAD_LINES)):
+        if rows := list(islice(self.body(), HEAD_ROWS)):
             return rows
         raise Error(f"{self} is empty.")
 
@@ -43,18 +51,33 @@ class Sheet(ABC):
         return suffix_of(self.source) in _BASKET_SUFFIXES
 
     @property
-    @abstractmethod
-    def delimiter(self) -> str: ...
-
-    @property
-    @abstractmethod
-    def last_line(self) -> str:
-        """The last line that holds a value."""
-
-    @property
     def plain_file(self) -> Path | None:
-        """A file that DuckDB would split into the same values as `rows` does, if there is one."""
+        """A file that DuckDB would split into the same values as `body` does, if there is one."""
         return None
+
+    @property
+    def last_values(self) -> list[str]:
+        return deque(self.rows(), maxlen=1)[0].values
+
+    @property
+    def widest(self) -> int:
+        """No row has more values."""
+        return max(row.width for row in self.rows())
+
+    def body(self) -> Iterator[Row]:
+        """The rows above the footer."""
+        waiting: deque[Row] = deque()
+        for row in self.rows():
+            waiting.append(row)
+            if len(waiting) > (self.options.skip_footer or 0):
+                yield waiting.popleft()
+
+    def footer_stop(self, kind: str) -> Error:
+        last = quoted(self.delimiter.join(self.last_values)[:60])
+        return UnsettledError(
+            f"The last row of {self} looks like {kind}: {last}.",
+            [Choice("it is", {"skip_footer": 1}), Choice("it is data", {"skip_footer": 0})],
+        )
 
     @abstractmethod
     def rows(self) -> Iterator[Row]:
@@ -66,46 +89,80 @@ class TextSheet(Sheet):
         super().__init__(source, options)
         csv.field_size_limit(max(LONGEST_ROW, csv.field_size_limit()))
         self._utf8 = as_utf8(source, options.encoding, folder)
+        self.first_lines = list(islice(self.lines(), HEAD_ROWS))
+        self.delimiter = (
+            options.separator
+            or guesses.delimiter(self.first_lines, options.quote_mark)
+            or (" " if self.is_named_as_baskets else ",")
+        )
 
-    @cached_property
-    def delimiter(self) -> str:
-        if self.options.separator:
-            return self.options.separator
-        lines = list(islice(self._lines(), _HEAD_LINES))
-        return guesses.delimiter(lines) or (" " if self.is_named_as_baskets else ",")
+    def require_known_quotes(self) -> None:
+        if self.options.quote is None and guesses.has_single_quotes(self.head):
+            raise UnsettledError(
+                f"{self} has values in single quotes.",
+                [
+                    Choice("the quotes only enclose them", {"quote": "single"}),
+                    Choice("the quotes are part of them", {"quote": "double"}),
+                ],
+            )
 
     @property
-    def last_line(self) -> str:
-        with self._utf8.open("rb") as file:
-            file.seek(max(0, self._utf8.stat().st_size - _TAIL_BYTES))
-            tail = file.read().decode(errors="replace")
-        return tail.rstrip(f'{self.delimiter}" \t\r\n').rpartition("\n")[2].rpartition("\r")[2]
+    def last_values(self) -> list[str]:
+        with self._content() as content:
+            tail = content[-_TAIL_BYTES:].decode(errors="replace")
+        lines = re.split(r"[\r\n]", tail)
+        last = next((line for line in lines[::-1] if line.strip(f'{self.delimiter}" \t')), "")
+        [values] = guesses.split([last], self.delimiter, self.options.quote_mark)
+        return Row.of(0, [value.strip() for value in values]).values
+
+    @property
+    def widest(self) -> int:
+        if self.has_quotes or self.delimiter == " ":
+            return super().widest
+        return 1 + max(line.count(self.delimiter) for line in self.lines())
+
+    @cached_property
+    def has_quotes(self) -> bool:
+        quote = self.options.quote_mark
+        return quote is not None and self.contains(quote)
 
     @property
     def plain_file(self) -> Path | None:
+        has_hint = self.first_lines[:1] == ["\n"]
+        if self.options.skip or self.options.skip_footer or has_hint:
+            return None
         # DuckDB would take a quote after two spaces for part of the value.
-        return None if self.delimiter == " " or self._contains(b'  "') else self._utf8
+        if self.has_quotes and (self.contains(f"  {self.options.quote_mark}") or self._may_merge):
+            return None
+        return self._utf8
 
     def rows(self) -> Iterator[Row]:
-        lines: Iterable[str] = self._lines()
+        quote = self.options.quote_mark
+        lines: Iterable[str] = self.lines()
         if self.delimiter == " ":
-            lines = (line.strip() for line in lines)
-        padded_quote = re.compile(f'(?<!")" +(?={re.escape(self.delimiter)}|\r?$)')
-        lines = (padded_quote.sub('"', line) if '" ' in line else line for line in lines)
-        reader = csv.reader(lines, delimiter=self.delimiter, skipinitialspace=True, strict=True)
+            lines = (line.replace("\t", " ").strip() for line in lines)
+        if quote:
+            mark, end = re.escape(quote), re.escape(self.delimiter)
+            padded_quote = re.compile(f"(?<!{mark})({mark}) +(?={end}|\r?$)")
+            if self.delimiter != " ":
+                lines = (padded_quote.sub(r"\1", x) if f"{quote} " in x else x for x in lines)
+        reader = guesses.split(lines, self.delimiter, quote, strict=True)
         line = first = 1 + (self.options.skip or 0)
         try:
             for record in reader:
+                if first + reader.line_num > line + 1:
+                    self._require_one_row(record, line)
                 if (row := Row.of(line, [value.strip() for value in record])).values:
                     yield row
                 line = first + reader.line_num
         except csv.Error as error:
-            raise Error(
+            raise UnsettledError(
                 f"{self}, line {line}: a quoted value is not closed properly ({error}). "
-                'Write a quote inside one as "".'
+                f"A quote inside one is written twice, as {quote}{quote}.",
+                [_NO_QUOTES],
             ) from error
 
-    def _lines(self) -> Iterator[str]:
+    def lines(self) -> Iterator[str]:
         encoding = self.options.encoding
         with (
             reading(self.source, encoding),
@@ -118,7 +175,35 @@ class TextSheet(Sheet):
                     raise Error(f"{self} has a line of more than {LONGEST_ROW:,} characters.")
                 yield "\n" if number == 0 and _EXCEL_DELIMITER_HINT.fullmatch(line) else line
 
-    def _contains(self, text: bytes) -> bool:
-        with self._utf8.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
+    def contains(self, text: str) -> bool:
+        with self._content() as content:
             # One byte is found twenty times as fast as several.
-            return content.find(text[-1:]) >= 0 and content.find(text) >= 0
+            return content.find(text.encode()[-1:]) >= 0 and content.find(text.encode()) >= 0
+
+    @property
+    def _doubts_quotes(self) -> bool:
+        return self.options.quote is None and self.delimiter in _SELDOM_QUOTED
+
+    @property
+    def _may_merge(self) -> bool:
+        """Whether a doubtful quote runs past the end of its line."""
+        if not self._doubts_quotes:
+            return False
+        starts = (re.escape(self.delimiter).encode(), b"\n", b"\r")
+        with self._content() as content:
+            return any(re.search(s + rb'"(?:[^"\r\n]++|"")*+[\r\n]', content) for s in starts)
+
+    def _require_one_row(self, record: list[str], line: int) -> None:
+        """A record of several lines is in doubt if each of them would be a whole row."""
+        lines = filter(None, re.split(r"[\r\n]", self.delimiter.join(record)))
+        widths = {each.count(self.delimiter) + 1 for each in lines}
+        if self._doubts_quotes and len(record) > 1 and widths == {len(record)}:
+            raise UnsettledError(
+                f"{self}, line {line}: a quote joins lines that look like rows of their own.",
+                [_NO_QUOTES, Choice("the lines are one value", {"quote": "double"})],
+            )
+
+    @contextmanager
+    def _content(self) -> Iterator[mmap]:
+        with self._utf8.open("rb") as file, mmap(file.fileno(), 0, access=ACCESS_READ) as content:
+            yield content

@@ -5,18 +5,20 @@ from dataclasses import dataclass, field
 
 from sqlmine.engine import Engine
 from sqlmine.messages import listed, note, quoted
-from sqlmine.sources.dataset import NO_HABITS, Habits
+from sqlmine.sources.dataset import NO_HABITS, Dataset, Habits
+from sqlmine.sources.stops import Choice, UnsettledError
 
 # Sets of spellings, which sql/sources/_spelling.sql defines.
 _EMPTY = {"blank", "missing"}
 _DIGITS_ONLY = {"whole", "signed", "code"}
 _FRACTION_OR_THOUSANDS = {"point_or_thousands", "comma_or_thousands"}
-_PROOFS_OF_MARK = {".": {"point", "grouped"}, ",": {"comma"}}
-_NUMERIC = {"point", "grouped", "comma", "number_cell", "decorated", "out_of_range"}
-_NUMERIC |= _DIGITS_ONLY | _FRACTION_OR_THOUSANDS
+_PROOFS_OF_MARK = {".": {"point", "grouped", "spaced_point"}, ",": {"comma", "spaced_comma"}}
 _MARKED = _FRACTION_OR_THOUSANDS.union(*_PROOFS_OF_MARK.values())
+_NUMERIC = _DIGITS_ONLY | _MARKED | {"spaced", "number_cell", "decorated", "out_of_range"}
 _DATE_ORDERS = {"day_first", "month_first"}
 _DATES = _DATE_ORDERS | {"year_first", "day_or_month_first"}
+
+_WHICH_MARK = "which could be a fraction or thousands. Add --decimal . or --decimal ,"
 
 
 @dataclass(frozen=True)
@@ -30,6 +32,7 @@ class Spelt:
 
 
 Profile = dict[str, Spelt]
+WORDS: Profile = {"word": Spelt(1, 1, False, "")}
 
 
 @dataclass(frozen=True)
@@ -60,7 +63,15 @@ def profiles(engine: Engine, source: object, columns: Sequence[str]) -> dict[str
             "sources/spellings", source=source, columns=columns
         ):
             found[columns[place]][spelling] = Spelt(*facts)
+    for column in found.keys() & (source.categories if isinstance(source, Dataset) else ()):
+        found[column] = _as_words(found[column])
     return found
+
+
+def _as_words(profile: Profile) -> Profile:
+    filled = [spelt for spelling, spelt in profile.items() if spelling != "blank"]
+    rows, distinct = sum(each.rows for each in filled), sum(each.distinct for each in filled)
+    return {"word": Spelt(rows, distinct, False, filled[0].example)} if filled else profile
 
 
 def readings(
@@ -101,6 +112,16 @@ def complaint(engine: Engine, source: object, column: str, doubt: tuple[str, str
     (row,), *_ = engine.fetch("sources/first_row", source=source, column=column, value=value)
     place = f" in row {row:,}" if row else ""
     return f"Column {quoted(column)} holds {quoted(value)}{place}, {advice}"
+
+
+def stop(engine: Engine, source: object, column: str, doubt: tuple[str, str]) -> UnsettledError:
+    """The complaint as an error, with a choice for each decimal mark if that is what is open."""
+    choices = [
+        Choice("the decimal mark is a point", {"decimal": "."}),
+        Choice("the decimal mark is a comma", {"decimal": ","}),
+    ]
+    is_open = doubt[1] == _WHICH_MARK
+    return UnsettledError(complaint(engine, source, column, doubt), choices if is_open else [])
 
 
 def note_case_variants(engine: Engine, source: object, column: str, noun: str) -> None:
@@ -145,8 +166,7 @@ def _mark(spellings: set[str], others_use_commas: bool) -> str | None:
 
 def _fraction_reading(profile: Profile, spellings: set[str], mark: str | None) -> Reading:
     if mark is None:
-        advice = "which could be a fraction or thousands. Add --decimal . or --decimal ,"
-        return _doubtful(profile, spellings & _FRACTION_OR_THOUSANDS, advice)
+        return _doubtful(profile, spellings & _FRACTION_OR_THOUSANDS, _WHICH_MARK)
     other_mark = "," if mark == "." else "."
     if against := spellings & _PROOFS_OF_MARK[other_mark]:
         advice = f"but its decimal mark is {quoted(mark)}. Write all its numbers one way."
@@ -154,7 +174,7 @@ def _fraction_reading(profile: Profile, spellings: set[str], mark: str | None) -
     shown = mark if spellings & _MARKED else None
     if mark == ",":
         return Reading("DOUBLE", "comma", mark=shown)
-    has_thousands = spellings & {"grouped", "comma_or_thousands"}
+    has_thousands = spellings & {"grouped", "comma_or_thousands", "spaced", "spaced_point"}
     return Reading("DOUBLE", "grouped" if has_thousands else "point", mark=shown)
 
 

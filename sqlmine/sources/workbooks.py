@@ -31,14 +31,6 @@ class WorkbookSheet(Sheet):
         rows = (Row.of(line, list(map(_as_text, row))) for line, row in numbered)
         self._rows = [row for row in rows if row.values]
 
-    @property
-    def delimiter(self) -> str:
-        return ","
-
-    @property
-    def last_line(self) -> str:
-        return self.delimiter.join(self._rows[-1].values)
-
     def rows(self) -> Iterator[Row]:
         return iter(self._rows)
 

@@ -184,7 +184,7 @@ def test_thousands_beside_dates(file, loaded):
 @pytest.mark.parametrize("footer", ["Total,,14.25", ",Grand total,14.25", "Exported by the till"])
 def test_a_footer_must_be_settled(footer, file, loaded):
     path = file(f"{CLEAN}{footer}\n")
-    with pytest.raises(Error, match=f"last row.*{footer}.*--skip-footer 1"):
+    with pytest.raises(Error, match=f"(?s)last row.*{footer}.*--skip-footer 1"):
         loaded(path)
     assert loaded(path, skip_footer=1) == TABLE
     assert len(loaded(path, skip_footer=0)) == len(TABLE) + 1
@@ -271,7 +271,7 @@ def test_options_for_the_header(file, loaded):
         ("a.csv", "a,b\n\na\n#c, a ,b\n", {}, {"a": 3, "b": 2, "#c": 1}),
         ("a.csv", "a\na,b\na,b\na,b\n", {}, {"a": 4, "b": 3}),
         ("a.csv", "x,y\n" * 4 + "x\nz\n", {}, {"x": 5, "y": 4, "z": 1}),
-        ("a.csv", "a,b,c\nd\ne,f\n", {}, dict.fromkeys("abcdef", 1)),
+        ("a.csv", "a,b,c\nd\ne,a\n", {}, dict.fromkeys("bcde", 1) | {"a": 2}),
         ("a.csv", "a,b,\na,,\nb,,\n", {"layout": "lines"}, {"a": 2, "b": 2}),
         ("a.dat", "1 2 \r\n1  3\r\n", {}, {1: 2, 2: 1, 3: 1}),
         ("a.basket", '"a,b",007\n7,007\n', {}, {"007": 2, "7": 1, "a,b": 1}),

@@ -1,0 +1,10 @@
+{# Whether baskets have several rows, and whether items look like lists. In: source, keys, item.
+   Out: the most rows of a basket, cells with a separator or a bracket, rows. #}
+SELECT max(n), sum(lists), sum(n)
+FROM (
+  SELECT count(*) AS n, count(CASE WHEN {{ matches(item | name ~ "::STRING", "(?s)\\s*[\\[{(].*|.*[,;|].*") }} THEN 1 END) AS lists
+  FROM {{ source }}
+  WHERE true{% for key in keys %} AND {{ key | name }} IS NOT NULL{% endfor %}
+
+  GROUP BY {{ keys | map("name") | join(", ") }}
+)

@@ -1,0 +1,13 @@
+{# How many cells of a text column look like lists, and in which way. In: source, column, marks.
+   Out: the cells with any text; in brackets; with a quote; with a backslash; with a key; with each of the marks. #}
+{% from "sources/_cells.sql" import bracketed %}
+SELECT count(cell),
+       count(CASE WHEN left(cell, 1) IN ('[', '{', '(') AND {{ matches("cell", bracketed) }} THEN 1 END),
+       count(CASE WHEN contains(cell, '"') OR contains(cell, {{ "'" | text }}) THEN 1 END),
+       count(CASE WHEN contains(cell, {{ "\\" | text }}) THEN 1 END),
+       count(CASE WHEN contains(cell, '{') AND {{ matches("cell", "(?s)\\[?\\s*\\{\\s*[\"'][^\"']*[\"']\\s*:.*") }}
+                  THEN 1 END)
+       {% for mark in marks %}
+       , count(CASE WHEN contains(cell, {{ mark | text }}) THEN 1 END)
+       {% endfor %}
+FROM (SELECT nullif(trim({{ column | name }}::STRING), '') AS cell FROM {{ source }})

@@ -1,0 +1,105 @@
+"""Loads sheets that hold a basket a line, as the columns basket and item."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+from sqlmine.engine import DataError, Engine, Relation
+from sqlmine.messages import note, quoted
+from sqlmine.sources import cells, conversion, guesses
+from sqlmine.sources.dataset import Dataset
+from sqlmine.sources.delimited import Scan, copied
+from sqlmine.sources.guesses import WHOLE_LINE
+from sqlmine.sources.request import Request
+from sqlmine.sources.sheets import Sheet, TextSheet
+from sqlmine.sources.stops import Choice, UnsettledError
+from sqlmine.sources.workbooks import WorkbookSheet
+
+_COLUMNS = ["basket", "item"]
+# Within so many baskets, some item of the first one is bought again.
+_ROWS_TO_RECUR_IN = 20_000
+_ROWS_THAT_SHOW_A_HEADER = 10
+
+
+def read(engine: Engine, sheets: Sequence[Sheet], request: Request, folder: Path) -> Dataset:
+    request.choose(_COLUMNS)
+    first = sheets[0]
+    are_single_cells = bool(request.item_separator) or are_cells(first, may_have_header=False)
+    if not are_single_cells:
+        _check_for_surprises(first)
+
+    def typed(lines: Relation) -> Dataset:
+        as_typed = replace(request, verbatim="all")
+        has_cells = isinstance(first, WorkbookSheet)
+        return conversion.typed(engine, lines, _COLUMNS, as_typed, has_cells=has_cells)
+
+    def rows_of(scan: Scan) -> Relation:
+        return engine.query("sources/text_files", scans=[scan], columns=["items"])
+
+    def split_at(separator: str, scan: Scan) -> Relation:
+        context = {"separator": separator, "separator_code": ord(separator)}
+        return engine.query("sources/split_lines", lines=rows_of(scan), **context)
+
+    # A parse error would abort a caller's transaction, and tidying finds those first.
+    is_direct = len(sheets) == 1 and not are_single_cells and not engine.in_callers_transaction
+    if is_direct and (path := _unquoted_file(first)):
+        with suppress(DataError):
+            return typed(split_at(first.delimiter, Scan(path, ["items"], WHOLE_LINE, quote=None)))
+    joint = first.delimiter if are_single_cells else WHOLE_LINE
+    baskets = ([joint.join(row.values)] for sheet in sheets for row in sheet.body())
+    scan = copied(first, baskets, ["items"], folder)
+    if are_single_cells:
+        return typed(cells.as_lines(engine, rows_of(scan), "items", request))
+    return typed(split_at(WHOLE_LINE, scan))
+
+
+def are_cells(sheet: Sheet, *, may_have_header: bool) -> bool:
+    """Whether each line is one value, which lists the items."""
+    if sheet.options.delimiter or any(len(row.values) > 1 for row in sheet.head):
+        return False
+    baskets = [guesses.Row.of(row.line, cells.pieces(row.values[0])) for row in sheet.head]
+    if (
+        may_have_header
+        and not sheet.options.no_header
+        and not guesses.recurs(baskets[0], baskets[1:])
+    ):
+        return False
+    return cells.look_like_lists([row.values[0] for row in sheet.head])
+
+
+def starts_with_a_basket(sheet: Sheet) -> bool:
+    """The names in a header or a title, unlike the items in a basket, do not come again."""
+    if guesses.heads_figures(sheet.head):
+        return False
+    return guesses.recurs(sheet.head[0], islice(sheet.rows(), 1, _ROWS_TO_RECUR_IN))
+
+
+def _check_for_surprises(sheet: Sheet) -> None:
+    head, options = sheet.head, sheet.options
+    are_single = all(len(row.values) == 1 for row in head)
+    spaced = next((row.values[0] for row in head if " " in row.values[0]), None)
+    if are_single and spaced and not options.delimiter and isinstance(sheet, TextSheet):
+        raise UnsettledError(
+            f"{sheet} has lines such as {quoted(spaced[:60])}.",
+            [
+                Choice("spaces separate the items", {"delimiter": "space"}),
+                Choice("each line is one item", {"delimiter": ","}),
+            ],
+        )
+    last = sheet.last_values
+    has_sums = guesses.are_figures([value for value in last[1:] if value])
+    if options.skip_footer is None and has_sums and guesses.is_totals(last, [], are_all=False):
+        raise sheet.footer_stop("totals")
+    is_telling = options.skip is None and len(head) >= _ROWS_THAT_SHOW_A_HEADER
+    if is_telling and not starts_with_a_basket(sheet):
+        first = quoted(sheet.delimiter.join(head[0].values)[:60])
+        note(f"Took {first} for a basket. If it is a header, add --skip {head[0].line}.")
+
+
+def _unquoted_file(sheet: Sheet) -> Path | None:
+    """A file whose every delimiter separates two items."""
+    if not isinstance(sheet, TextSheet) or sheet.has_quotes:
+        return None
+    return None if sheet.delimiter == " " and sheet.contains("\t") else sheet.plain_file
