@@ -53,10 +53,8 @@ class UnsettledError(Error):
 
     def with_command(self, arguments: Sequence[str]) -> str:
         """The message, with the command that was typed completed for each choice."""
-        lines = [self.problem]
-        for choice in self.choices:
-            lines += [f"If {choice.meaning}:", f"  {_joined(choice.applied_to(arguments))}"]
-        return "\n".join(lines)
+        offers = [f"If {c.meaning}:\n  {_joined(c.applied_to(arguments))}" for c in self.choices]
+        return ("\n" if len(offers) > 1 else " ").join([self.problem, *offers])
 
 
 def _joined(words: Iterable[str]) -> str:
