@@ -1,4 +1,4 @@
-"""The label column: how it is read, and the classes that it holds."""
+"""A model's classes, and how the labels of test rows are matched to them."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -54,20 +54,6 @@ class Classes:
     def names(self) -> list[str]:
         """The labels, as they are written in the names of columns."""
         return [_as_text(label) for label in self.labels]
-
-    def labelled(self, tally: NumberedTally) -> Tally:
-        """With labels in place of numbers."""
-        return [(self.labels[actual], self._label(guess), n) for actual, guess, n in tally]
-
-    def matched(self, tested: Sequence[tuple[Any, ...]], ignore_case: bool) -> Tally:
-        """From the rows of classify/tally.sql, with actual labels spelled as in training."""
-        spellings = [(value, text, n) for value, text, _, n in tested]
-        labels, numbers = self._numbers(spellings, ignore_case)
-        return [
-            (labels[numbers[text]], self._label(guess), n)
-            for _, text, guess, n in tested
-            if text is not None
-        ]
 
     def numbered(
         self, engine: Engine, rows: Relation, label_sql: str, ignore_case: bool
@@ -127,9 +113,6 @@ class Classes:
                 f"{listed(names, most=5)}. The model cannot get those right."
                 f"{categories.nearest_spelling(names, self.names)}"
             )
-
-    def _label(self, number: int | None) -> Any:
-        return None if number is None else self.labels[number]
 
 
 def label_expression(engine: Engine, data: Dataset, label: str) -> str:
