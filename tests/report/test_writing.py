@@ -1,12 +1,15 @@
 """The command, and what it refuses."""
 
+import gzip
 import re
 import sys
+from pathlib import Path
 
 import pytest
 
 import sqlmine
 from sqlmine import KNN, NaiveBayes
+from tests.report.pages import Page
 from tests.report.samples import BASKETS, IRIS, SEPALS
 
 pytest.importorskip("plotly")
@@ -47,3 +50,20 @@ def test_the_command_writes_a_page(cli, tmp_path):
     done = cli("report", "m", "--output", "m.html", "--feature", SEPALS[0], "--feature", SEPALS[1])
     assert done.stdout == ""
     assert "Decision map" in (tmp_path / "m.html").read_text(encoding="utf-8")
+
+
+def test_everything_that_the_first_release_saved_has_a_page(tmp_path):
+    fixture = Path(__file__).parents[1] / "store" / "fixtures" / "version1.duckdb.gz"
+    (file := tmp_path / "old.duckdb").write_bytes(gzip.decompress(fixture.read_bytes()))
+    pages = {}
+    with sqlmine.connect(file) as db:
+        for name in ["grouped", "tested", "closed", "near", "reaching", "kernels", "wordy"]:
+            db.report(name, tmp_path / "page.html")
+            pages[name] = Page(tmp_path / "page.html")
+        legend = [trace.name for trace in db.show("grouped").plot().data]
+        accuracy = db.model("wordy").evaluate().accuracy
+
+    cards = pages["grouped"]["What stands out in each group"].cards
+    assert legend == [f"{name} ({card.caption})" for name, card in cards.items()]
+    assert f"{accuracy:.1%}" in pages["wordy"].facts.values()
+    assert all(len(page.titles) > 2 for page in pages.values())
