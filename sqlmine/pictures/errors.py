@@ -15,9 +15,10 @@ from sqlmine.pictures.style import (
     named_ticks,
     spread_axis,
 )
-from sqlmine.pictures.wording import lines, name_of, percent, tip
+from sqlmine.pictures.wording import LINE_LENGTH, lines, name_of, percent, tip
 
 _MOST_CLASSES = 30
+_LETTER_WIDTH = 7  # pixels
 
 Trial = Mapping[str, Any]
 
@@ -103,6 +104,8 @@ def confusion_matrix(confusion: Mapping[Any, Mapping[Any, int]]) -> Figure:
     )
     names = [*map(lines, matrix.actual)]
     title = f"actual ({matrix.remark})" if matrix.remark else "actual"
-    drawn = figure([cells], "predicted", title, height_for(names))
-    drawn.update_xaxes(named_ticks([lines(name, width=20) for name in matrix.predicted]))
+    # Long names turn upright below the cells, and take height from them.
+    upright = _LETTER_WIDTH * min(max(map(len, matrix.predicted)), LINE_LENGTH)
+    drawn = figure([cells], "predicted", title, height_for(names) + upright)
+    drawn.update_xaxes(named_ticks([*map(lines, matrix.predicted)]))
     return drawn.update_yaxes(named_ticks(names), autorange="reversed")

@@ -7,6 +7,8 @@ from typing import Any
 
 from sqlmine.messages import printable
 
+LINE_LENGTH = 40  # of a name in a figure
+
 _SHARES = ("support", "confidence", "coverage", "precision", "recall", "f1")
 _TO_TWO_PLACES = ("lift", "conviction", "odds_ratio", "chi_squared", "expected", "value", "upside")
 _MOST_PLACES = 12
@@ -54,7 +56,7 @@ def plain(text: str) -> str:
     return re.sub(r"[<>&%$]", lambda match: f"&#{ord(match[0])};", printable(text))
 
 
-def lines(*texts: str, width: int = 40) -> str:
+def lines(*texts: str, width: int = LINE_LENGTH) -> str:
     """For Plotly, which wraps nothing itself. Each text begins a line."""
     wrapped = (line for text in texts for line in textwrap.wrap(text, width))
     return "<br>".join(map(plain, wrapped))

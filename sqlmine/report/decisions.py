@@ -58,12 +58,12 @@ def decision_map(classifier: Classifier, names: Sequence[str]) -> list[Section]:
         remarks.append(f"All but the {len(apart)} largest classes are grey, with no marks.")
 
     background = _background(plane, predicted, apart, len(classifier.classes))
-    drawn = figure([background, *marks], features[across], features[up], 480)
+    drawn = figure([background, *marks], features[across], features[up], 420)
     drawn.update_xaxes(showgrid=False, range=[plane.x[0], plane.x[-1]])
     drawn.update_yaxes(showgrid=False, range=[plane.y[0], plane.y[-1]])
     why = "" if names else ", which part the classes best"
     caption = f"The background is the class predicted from these two features alone{why}."
-    return [Section("Decision map", " ".join([caption, *remarks]), Chart(drawn), is_wide=True)]
+    return [Section("Decision map", " ".join([caption, *remarks]), Chart(drawn))]
 
 
 def by_separation(moments: Mapping[int, Normal]) -> list[int]:

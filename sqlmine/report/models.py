@@ -5,18 +5,19 @@ from contextlib import contextmanager
 from threading import get_ident
 from typing import Any
 
-from sqlmine.classify.assessment import estimate
+from sqlmine.classify.assessment import estimate, record_of
 from sqlmine.classify.bayes.classifier import BayesClassifier
+from sqlmine.classify.classifier import Classifier
+from sqlmine.classify.evaluation import Evaluation
 from sqlmine.classify.jobs import restore
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
 from sqlmine.messages import log
-from sqlmine.options.classifiers import KNN, Method
 from sqlmine.options.report import ReportOptions
-from sqlmine.pictures.wording import percent
-from sqlmine.report import quality
+from sqlmine.report import quality, verdict
+from sqlmine.report.chances import chances
 from sqlmine.report.decisions import decision_map
 from sqlmine.report.evidence import evidence
-from sqlmine.report.page import Fact, Page
+from sqlmine.report.page import Fact, Page, Section
 from sqlmine.report.tuning import tuning
 from sqlmine.store import Saved, Store
 
@@ -33,22 +34,35 @@ def model_page(store: Store, saved: Saved, options: ReportOptions) -> Page:
     ]
     with _without_notes():
         sections = decision_map(classifier, options.features)
-        if (evaluation := estimate(classifier)) is not None:
-            facts.insert(0, Fact("leave-one-out accuracy", percent(evaluation.accuracy)))
-            sections += [quality.confusion(evaluation), quality.classes(evaluation)]
-            if isinstance(classifier, NeighbourClassifier):
-                sections.append(tuning(classifier))
+        evaluation, record = estimate(classifier), record_of(classifier)
+        if evaluation is not None and record.marks is not None:
+            facts = verdict.figures(record.marks) + facts
+            opening = verdict.verdict(classifier, record.marks, evaluation, record.remarks)
+            sections = [opening, *_errors(classifier, evaluation), *sections]
         if isinstance(classifier, BayesClassifier):
             sections += evidence(classifier)
-    settings = {"label": classifier.schema.label} | _settings_in_use(classifier.method)
-    return Page(saved, f"{_SUBJECTS[saved.kind]} classifier", facts, settings, sections)
+    subject = f"{_SUBJECTS[saved.kind]} classifier"
+    return Page(saved, subject, facts, _settings_in_use(classifier), sections)
 
 
-def _settings_in_use(method: Method) -> dict[str, Any]:
-    settings = {name: value for name, value in method.recorded().items() if value not in (None, [])}
-    if isinstance(method, KNN) and method.weights != "rank":
-        del settings["decay"]
-    return settings
+def _errors(classifier: Classifier, evaluation: Evaluation) -> Iterator[Section]:
+    yield quality.confusion(evaluation)
+    yield quality.classes(evaluation)
+    yield from chances(evaluation, classifier.classes)
+    if isinstance(classifier, NeighbourClassifier):
+        yield tuning(classifier)
+
+
+def _settings_in_use(classifier: Classifier) -> dict[str, Any]:
+    method, schema = classifier.method, classifier.schema
+    costs = zip(classifier.classes.labels, schema.costs or [], strict=False)
+    settings = {
+        "label": schema.label,
+        **method.in_effect(method.recorded()),
+        "group": schema.group,
+        "cost": {label: f"{cost:g}" for label, cost in costs if cost != 1},
+    }
+    return {name: value for name, value in settings.items() if value not in (None, [], {})}
 
 
 @contextmanager

@@ -5,7 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.metrics import average_precision_score, roc_auc_score, roc_curve
+from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
+from sklearn.neighbors import KNeighborsClassifier
 
 from sqlmine import KNN, NaiveBayes, Parzen
 from tests.report.samples import IRIS, SEPALS
@@ -19,6 +22,64 @@ def sepals_and_grid(regions):
     table = np.genfromtxt(IRIS, delimiter=",", names=True, dtype=None, encoding="utf-8")
     grid = np.stack(np.meshgrid(regions["x"], regions["y"]), axis=-1).reshape(-1, 2)
     return np.column_stack([table[name] for name in SEPALS]), table["species"], grid
+
+
+def payments(signal):
+    """One row in ten is fraud, and lies `signal` further along x."""
+    is_fraud = np.arange(200) % 10 == 0
+    x, y = np.random.default_rng(0).normal(size=(2, 200))
+    return {"x": x + signal * is_fraud, "y": y, "kind": np.where(is_fraud, "fraud", "sound")}
+
+
+def test_the_baseline_stands_beside_the_accuracy(anywhere, read):
+    anywhere.fit(KNN(k=99), payments(0), label="kind", save="m")
+    page = read("m")
+    assert list(page.facts.items())[:3] == [
+        ("accuracy", "90.0%"),
+        ("baseline", "90.0%"),
+        ("balanced accuracy", "50.0%"),
+    ]
+    accuracy, _, hardest = page["How good is it?"].sentences
+    assert "“sound” would get 90.0% (the baseline), so by this measure the model is no" in accuracy
+    assert hardest.endswith("it finds 0 of the 20 rows (0.0%). It never gives that answer.")
+
+
+def test_the_accuracy_is_the_one_that_fit_printed(anywhere, read):
+    [summary] = anywhere.fit(KNN(), IRIS, label="species", save="m").summary()
+    assert read("m").facts["accuracy"] == f"{summary['accuracy']:.1%}"
+
+
+def test_the_curves_and_the_calibration_agree_with_scikit_learn(anywhere, read):
+    rows = payments(2)
+    anywhere.fit(KNN(k=7, scale="none"), rows, label="kind", save="m")
+    page, is_fraud = read("m"), rows["kind"] == "fraud"
+    points, oracle = np.column_stack([rows["x"], rows["y"]]), KNeighborsClassifier(7)
+    chance = cross_val_predict(oracle, points, is_fraud, cv=LeaveOneOut(), method="predict_proba")
+    chance = chance[:, 1]
+
+    section = page["How well it ranks rows (ROC)"]
+    curve, _ = section.traces
+    alarms, found, _ = roc_curve(is_fraud, chance, drop_intermediate=False)
+    assert curve["name"] == "fraud"
+    assert [*curve["x"], *curve["y"]] == pytest.approx([*alarms, *found])
+    assert f"is {roc_auc_score(is_fraud, chance):.3f}," in section.caption
+
+    steps, guessing = page["Finding the rarer class"].traces
+    area = np.diff(steps["x"]) @ steps["y"][1:]
+    assert area == pytest.approx(average_precision_score(is_fraud, chance))
+    assert guessing["y"] == [0.1, 0.1]
+
+    dots, _ = page["Can its probabilities be believed?"].traces
+    assert dots["x"] == pytest.approx(np.unique(chance))
+    assert dots["y"] == pytest.approx([is_fraud[chance == p].mean() for p in np.unique(chance)])
+
+
+def test_several_classes_each_have_a_curve(anywhere, read):
+    anywhere.fit(NaiveBayes(), IRIS, label="species", save="m")
+    page = read("m")
+    names = [curve["name"] for curve in page["How well it ranks rows (ROC)"].traces]
+    assert names == ["setosa", "versicolor", "virginica", "guessing"]
+    assert "Finding the rarer class" not in page.titles
 
 
 def test_the_confusion_matrix_is_the_evaluation(anywhere, read):

@@ -1,0 +1,71 @@
+"""A model's worth in a few figures and sentences, each beside what no model at all would get."""
+
+from collections.abc import Iterator
+
+from sqlmine.classify.classifier import Classifier
+from sqlmine.classify.evaluation import Evaluation
+from sqlmine.classify.marks import Marks
+from sqlmine.messages import counted
+from sqlmine.pictures.wording import name_of, percent
+from sqlmine.report.page import Fact, Section
+from sqlmine.report.parts import Sentences
+
+
+def figures(marks: Marks) -> list[Fact]:
+    return [
+        Fact("accuracy", percent(marks.accuracy)),
+        Fact("baseline", percent(marks.baseline)),
+        Fact("balanced accuracy", percent(marks.balanced_accuracy)),
+    ]
+
+
+def verdict(
+    classifier: Classifier, marks: Marks, evaluation: Evaluation, remarks: list[str]
+) -> Section:
+    """`marks` are those that `fit` printed. Unlike `evaluation`, they allow for any tuning."""
+    sentences = [*_against_guessing(classifier, marks), *_hardest_class(evaluation)]
+    if costs := classifier.schema.costs:
+        worth = [cost * rows for cost, rows in zip(costs, marks.rows, strict=True)]
+        sentences.append(
+            f"Its mistakes on these rows cost {marks.cost(costs):,.6g}. "
+            f"The cheapest fixed answer would cost {sum(worth) - max(worth):,.6g}."
+        )
+    total, group = classifier.classes.total, classifier.schema.group
+    sample = f"a sample of {evaluation.total:,} of " if evaluation.total < total else ""
+    others = f"the rows of every other {name_of(group)}" if group else "all the others"
+    caption = f"Each of {sample}the {counted(total, 'training row')} was predicted from {others}."
+    if percent(marks.accuracy) != percent(evaluation.accuracy):
+        caption += (
+            " The accuracy here allows for the luck in choosing the settings. The pictures below "
+            f"do not, and add up to {percent(evaluation.accuracy)}."
+        )
+    return Section("How good is it?", caption, Sentences([*sentences, *remarks]), is_wide=True)
+
+
+def _against_guessing(classifier: Classifier, marks: Marks) -> Iterator[str]:
+    largest = name_of(classifier.classes.labels[marks.rows.index(max(marks.rows))])
+    outcome = "" if marks.accuracy > marks.baseline else ", so by this measure the model is no help"
+    yield (
+        f"It gets {percent(marks.accuracy)} of the rows right. Always answering “{largest}” "
+        f"would get {percent(marks.baseline)} (the baseline){outcome}."
+    )
+    guessing = 1 / sum(rows > 0 for rows in marks.rows)
+    yield (
+        f"With each class counted equally, it gets {percent(marks.balanced_accuracy)} "
+        f"(the balanced accuracy). Guessing would get {percent(guessing)}."
+    )
+
+
+def _hardest_class(evaluation: Evaluation) -> Iterator[str]:
+    if not evaluation.errors:
+        return
+    tested = [each for each in evaluation.classes if each["rows"]]
+    hardest = min(tested, key=lambda each: each["recall"])
+    label, precision = hardest["class"], hardest["precision"]
+    answers = "It never gives that answer."
+    if precision is not None:
+        answers = f"When it gives that answer, it is right {percent(precision)} of the time."
+    yield (
+        f"The hardest class is “{name_of(label)}”: it finds {evaluation.confusion[label][label]:,} "
+        f"of the {counted(hardest['rows'], 'row')} ({percent(hardest['recall'])}). {answers}"
+    )
