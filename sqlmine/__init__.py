@@ -22,13 +22,14 @@ if TYPE_CHECKING:
     from sqlmine.classify.evaluation import Evaluation
     from sqlmine.classify.model import Model
     from sqlmine.database import Database, connect
-    from sqlmine.options.classifiers import KNN, NaiveBayes, Parzen
+    from sqlmine.options.classifiers import KNN, Auto, NaiveBayes, Parzen
     from sqlmine.result import Result
 
     __version__: str
 
 __all__ = [
     "KNN",
+    "Auto",
     "Comparison",
     "Curve",
     "Database",
@@ -54,6 +55,7 @@ _HOMES = {
     "Model": "classify.model",
     "Curve": "classify.curve",
     "Evaluation": "classify.evaluation",
+    "Auto": "options.classifiers",
     "KNN": "options.classifiers",
     "Parzen": "options.classifiers",
     "NaiveBayes": "options.classifiers",

@@ -15,6 +15,7 @@ from sqlmine.options.baskets import LoadOptions
 from sqlmine.options.classifiers import (
     KNN,
     METHODS,
+    Auto,
     EvaluateOptions,
     FitOptions,
     KnnGrid,
@@ -197,9 +198,14 @@ class Database:
     @job
     @takes(FitOptions, NaiveBayes, Parzen, KNN)
     def fit(
-        self, method: Method | str, source: Any, **options: Unpack[keywords.FitMethodKeywords]
+        self,
+        method: Method | Auto | str,
+        source: Any,
+        **options: Unpack[keywords.FitMethodKeywords],
     ) -> "Model":
         """Train a classifier: `KNN()`, `Parzen()` or `NaiveBayes()`, or "knn", "parzen", "bayes".
+
+        `Auto()` or "auto" tries them all, and keeps the best.
 
         >>> db.fit("knn", "iris", label="species", k=6).classes
         ['setosa', 'versicolor', 'virginica']

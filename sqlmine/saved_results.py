@@ -70,13 +70,15 @@ def job_of(saved: Saved) -> tuple[str, list[Any], dict[str, Any]]:
             "source. Run its job once more, with --save."
         )
     settings = saved.settings
-    recorded = settings["options"] | settings.get("training", {})
+    recorded = settings.get("auto", settings["options"]) | settings.get("training", {})
     # What sqlmine chose for the old rows, it chooses again for the new ones.
     options = {name: v for name, v in recorded.items() if name not in settings.get("chosen", ())}
     options |= {name: _readable(saved, each) for name, each in saved.other_sources.items()}
     options["save"] = saved.name
     _refuse_hidden_secrets(saved, options.get("where") or "")
     source = _readable(saved, saved.source)
+    if "auto" in settings:
+        return "fit", ["auto", source], options
     if saved.kind in METHODS:
         options = METHODS[saved.kind].in_effect(options)
         return settings.get("job", "fit"), [saved.kind, source], options

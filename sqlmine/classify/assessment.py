@@ -3,16 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlmine.classify import new_rows
+from sqlmine.classify import left_out, new_rows
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.evaluation import Evaluation
-from sqlmine.classify.labels import NumberedTally, label_expression
-from sqlmine.classify.marks import Marks, Record
-from sqlmine.classify.neighbours.classifier import NeighbourClassifier
+from sqlmine.classify.labels import label_expression
+from sqlmine.classify.lesson import Lesson
+from sqlmine.classify.marks import Record
 from sqlmine.classify.probabilities import Probabilities, probability_tables
+from sqlmine.classify.repeats import Repeats
 from sqlmine.classify.summary import Summary
 from sqlmine.engine import Relation
-from sqlmine.messages import counted, note
+from sqlmine.messages import Error, note
 from sqlmine.options.classifiers import EvaluateOptions
 
 Tables = Mapping[str, Relation]
@@ -24,14 +25,22 @@ def evaluate(classifier: Classifier, source: Any, options: EvaluateOptions) -> E
     if source is not None:
         return _on_source(classifier, source, options)
     options.refuse(options.given(), "needs a source")
-    return _by_leaving_out(classifier, sample=None)
+    evaluation = _by_leaving_out(classifier, sample=None)
+    record = classifier.record or Record(None, _remarks(classifier))
+    if record.is_tuned and record.marks:
+        note(
+            "The model's settings were chosen on these same rows. "
+            f"Allowing for that, its accuracy is {record.marks.accuracy:.1%}."
+        )
+    record.note_remarks()
+    return evaluation
 
 
 def estimate(classifier: Classifier) -> Evaluation | None:
     """By leave-one-out, on a sample if all rows would be slow. None if the rows are too few."""
-    if not _can_leave_out(classifier):
+    if not left_out.is_possible(classifier):
         return None
-    return _by_leaving_out(classifier, _usual_sample(classifier))
+    return _by_leaving_out(classifier, left_out.usual_sample(classifier))
 
 
 def summary(classifier: Classifier, **more: str) -> Summary:
@@ -42,7 +51,8 @@ def summary(classifier: Classifier, **more: str) -> Summary:
 def record_of(classifier: Classifier) -> Record:
     """The model's own, or if it has none yet, that of leave-one-out."""
     if classifier.record is None:
-        classifier.record = Record(_marks(classifier))
+        classifier.record = Record(left_out.marks(classifier), _remarks(classifier))
+        classifier.record.note_remarks()
     return classifier.record
 
 
@@ -76,7 +86,7 @@ def _by_leaving_out(classifier: Classifier, sample: int | None) -> Evaluation:
     is_kept = "confusion" in classifier.parts
     tables = classifier.parts if is_kept else _tables(classifier, classifier.held_out(sample))
     evaluation = _evaluation(classifier, tables, classifier.classes.labels, is_leave_one_out=True)
-    _note_empty_windows(sum(row.get(None, 0) for row in evaluation.confusion.values()))
+    left_out.note_empty_windows(sum(row.get(None, 0) for row in evaluation.confusion.values()))
     return evaluation
 
 
@@ -85,13 +95,14 @@ def _evaluation(
 ) -> Evaluation:
     """`labels` names the model's classes, and then any that it never saw."""
     engine, classes = classifier.engine, classifier.classes
+    tally = engine.rows(tables["confusion"].select("actual, predicted, n").query)
     has_probabilities = "thresholds" in tables  # the first saved format kept only the confusion
     return Evaluation(
         engine,
         classes,
         [
             (labels[actual], None if predicted is None else labels[predicted], n)
-            for actual, predicted, n in _tally(classifier, tables["confusion"])
+            for actual, predicted, n in tally
         ],
         Probabilities.fetch(engine, classes, tables) if has_probabilities else Probabilities(),
         costs=classifier.schema.costs,
@@ -105,37 +116,17 @@ def _tables(classifier: Classifier, outcomes: Relation) -> Tables:
     return {"confusion": confusion, **probability_tables(engine, classifier.classes, outcomes)}
 
 
-def _marks(classifier: Classifier) -> Marks | None:
-    if not _can_leave_out(classifier):
-        return None
-    confusion = classifier.parts.get("confusion")
-    if confusion is None:
-        if sample := _usual_sample(classifier):
-            note(f"The accuracy is that of a seeded sample of {sample:,} rows.")
-        outcomes = classifier.held_out(sample)
-        confusion = classifier.engine.query("evaluation/confusion", outcomes=outcomes)
-    tally = _tally(classifier, confusion)
-    _note_empty_windows(sum(n for _, predicted, n in tally if predicted is None))
-    return Marks.of(tally, len(classifier.classes))
-
-
-def _tally(classifier: Classifier, confusion: Relation) -> NumberedTally:
-    return classifier.engine.rows(confusion.select("actual, predicted, n").query)
-
-
-def _note_empty_windows(count: int) -> None:
-    if count:
-        rows = counted(count, "row")
-        note(f"Predicted NULL for {rows} with an empty window. A larger --h helps.")
-
-
-def _can_leave_out(classifier: Classifier) -> bool:
-    if not isinstance(classifier, NeighbourClassifier):
-        return True
-    return (classifier.method.k or 0) <= classifier.largest_k(leaving_one_out=True)
-
-
-def _usual_sample(classifier: Classifier) -> int | None:
-    if isinstance(classifier, NeighbourClassifier):
-        return classifier.sample_size([classifier.method])
-    return None
+def _remarks(classifier: Classifier) -> list[str]:
+    """On repeated rows, for a model that was not tuned and so has not looked for them yet."""
+    training, engine = classifier.training, classifier.engine
+    if training is None:
+        return []
+    try:
+        engine.columns(training.rows(engine, numbered=False))
+    except Error:
+        return []  # its source has gone, which a model with a copy of the rows outlives
+    costs = list(zip(classifier.classes.names, classifier.schema.costs or [], strict=False))
+    repeats = Repeats.find(Lesson(classifier.store, training, costs))
+    if repeats is None or repeats.rows != classifier.classes.total:
+        return []
+    return [repeats.remark(repeats.marks_without(classifier.method))]

@@ -7,7 +7,7 @@ from typing import Self
 
 from sqlmine.classify.labels import Classes
 from sqlmine.classify.marks import Record
-from sqlmine.classify.samples import Inputs
+from sqlmine.classify.samples import Inputs, Training
 from sqlmine.classify.schema import Schema
 from sqlmine.engine import Engine, Relation
 from sqlmine.options.classifiers import FitOptions, Method
@@ -31,6 +31,8 @@ class Classifier(ABC):
         self.parts = dict(parts)
         self.classes = Classes.fetch(self.engine, parts["classes"])
         self.record: Record | None = None
+        self.training: Training | None = None
+        """Its source, until a `record` is made of it. A model that was reopened has none."""
         self.engine.scratch.keep(self, *parts.values())
 
     @classmethod

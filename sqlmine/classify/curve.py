@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
+
+from sqlmine.classify.goal import Goal, least
+from sqlmine.classify.marks import Marks
 from sqlmine.display import Preview
 from sqlmine.engine import Engine
 from sqlmine.result import Result
@@ -13,6 +17,7 @@ if TYPE_CHECKING:
 _BAR_WIDTH = 30
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _MOST_SHOWN = 200
+_TYPES = {"k": "INTEGER", "errors": "BIGINT", "best": "BOOLEAN"}
 
 
 class Trial(NamedTuple):
@@ -22,7 +27,7 @@ class Trial(NamedTuple):
     """Of k or h."""
     variant: str
     """The weighting or the kernel."""
-    errors: int
+    marks: Marks
 
 
 class Curve(Result):
@@ -33,20 +38,23 @@ class Curve(Result):
     """
 
     def __init__(
-        self, engine: Engine, parameter: str, family: str, trials: Sequence[Trial], tested: int
+        self, engine: Engine, parameter: str, family: str, trials: Sequence[Trial], goal: Goal
     ) -> None:
-        columns = {
-            parameter: "INTEGER" if parameter == "k" else "DOUBLE",
-            family: "STRING",
-            "errors": "BIGINT",
-            "error_rate": "DOUBLE",
-            "best": "BOOLEAN",
-        }
-        best = min(trials, key=lambda trial: (trial.errors, trial.value))
-        rows = [(*trial, trial.errors / tested, trial is best) for trial in trials]
+        losses = np.array([each.marks.missed for each in trials]) @ goal.penalties(
+            trials[0].marks.rows
+        )
+        by_value = np.argsort([trial.value for trial in trials], kind="stable")
+        best = trials[int(by_value[least(losses[by_value])])]
+        self._rows = [
+            {parameter: trial.value, family: trial.variant}
+            | _figures(trial.marks, goal)
+            | {"best": trial is best}
+            for trial in trials
+        ]
+        columns = {name: _TYPES.get(name, "DOUBLE") for name in self._rows[0]} | {family: "STRING"}
+        rows = [list(row.values()) for row in self._rows]
         super().__init__(engine, Result.of(engine, columns, rows).content, length=len(rows))
-        self._parameter, self._family = parameter, family
-        self._rows = [dict(zip(columns, row, strict=True)) for row in rows]
+        self._parameter, self._family, self._losses = parameter, family, losses.tolist()
 
     @property
     def parameter(self) -> str:
@@ -60,7 +68,10 @@ class Curve(Result):
 
     @property
     def best(self) -> dict[str, Any]:
-        """The row with the fewest errors, and of those, the least k or h."""
+        """The row with the fewest errors, and of those, the least k or h.
+
+        With costs it has the least `cost`, and with equal priors the best `balanced_accuracy`.
+        """
         return next(row for row in self._rows if row["best"])
 
     def plot(self) -> "Figure":
@@ -72,15 +83,31 @@ class Curve(Result):
     def text(self, limit: int | None = None) -> str:
         """The first `limit` rows with the curve drawn beside them, for a terminal."""
         preview = self.preview(_MOST_SHOWN if limit is None else limit)
-        most_errors = max((errors for _, _, errors, _, _ in preview.rows), default=0) or 1
+        losses = self._losses[: len(preview.rows)]
+        worst = max(losses, default=0) or 1
         rows = [
-            [value, variant, errors, rate, _bar(errors / most_errors, is_best)]
-            for value, variant, errors, rate, is_best in preview.rows
+            [*cells, _bar(loss / worst, is_best)]
+            for (*cells, is_best), loss in zip(preview.rows, losses, strict=True)
         ]
         table = Preview([*preview.columns[:-1], ""], rows, preview.total).text()
         best = self.best
         flags = f"--{self.parameter} {best[self.parameter]:g} --{self.family} {best[self.family]}"
-        return f"{table}\nBest: {flags}, with {best['error_rate']:.1%} wrong"
+        outcomes = [f"{best['error_rate']:.1%} wrong"]
+        if "balanced_accuracy" in best:
+            outcomes.append(f"a balanced accuracy of {best['balanced_accuracy']:.1%}")
+        if "cost" in best:
+            outcomes.append(f"a cost of {best['cost']:,.10g}")
+        return f"{table}\nBest: {flags}, with {' and '.join(outcomes)}"
+
+
+def _figures(marks: Marks, goal: Goal) -> dict[str, Any]:
+    errors = sum(marks.missed)
+    figures = {"errors": errors, "error_rate": errors / marks.total}
+    if goal.is_balanced:
+        figures["balanced_accuracy"] = marks.balanced_accuracy
+    if goal.costs:
+        figures["cost"] = marks.cost(goal.costs)
+    return figures
 
 
 def _bar(share: float, is_best: bool) -> str:

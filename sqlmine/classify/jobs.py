@@ -4,59 +4,60 @@ from collections.abc import Mapping
 from dataclasses import asdict, replace
 from typing import Any
 
-from sqlmine.classify import assessment, tuning
+from sqlmine.classify import assessment, choosing, tuning
 from sqlmine.classify.bayes.classifier import BayesClassifier
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.curve import Curve
+from sqlmine.classify.lesson import Lesson
 from sqlmine.classify.marks import Record
 from sqlmine.classify.model import Model
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
-from sqlmine.classify.samples import Training
 from sqlmine.classify.schema import Schema
 from sqlmine.messages import Error, quoted
 from sqlmine.options import Options
 from sqlmine.options.classifiers import (
     KNN,
     METHODS,
+    Auto,
     FitOptions,
     KnnGrid,
     Method,
     NaiveBayes,
-    Parzen,
     ParzenGrid,
     TrainingOptions,
 )
 from sqlmine.result import Result
-from sqlmine.store import Saved, Store
+from sqlmine.store import Contents, Saved, Store
+
+_MACROS = {
+    "knn": ["neighbours"],
+    "parzen": ["neighbours"],
+    "bayes": ["predict"],
+    "auto": ["neighbours", "predict"],
+}
 
 
-def fit(store: Store, method: Method | str, source: Any, given: Mapping[str, Any]) -> Model:
+def fit(store: Store, method: Method | Auto | str, source: Any, given: Mapping[str, Any]) -> Model:
     """`given` holds `FitOptions`, and may override the method's settings."""
     method = _method(method)
     settings, others = _split(given, type(method))
     method, options = type(method).of(method.given() | settings), FitOptions.of(others)
     if options.save is not None:
-        store.check_can_save(
-            options.save, ["predict" if isinstance(method, NaiveBayes) else "neighbours"]
-        )
-    classifier = _fitted(store, method, source, options)
+        store.check_can_save(options.save, _MACROS[method.name])
+    text = method.text if isinstance(method, NaiveBayes | Auto) else ()
+    classifier = _fitted(Lesson.read(store, source, options, text), method)
     if options.save is not None:
-        if isinstance(classifier, BayesClassifier):
-            assessment.keep_leave_one_out(classifier)
-        record = asdict(assessment.record_of(classifier))
-        contents = classifier.contents(options)
-        chosen = [name for name in classifier.method.given() if name not in method.given()]
-        contents = replace(
-            contents, settings={**contents.settings, "chosen": chosen, "record": record}
-        )
+        contents = _contents(classifier, method, options)
         store.engine.progress("Saving")
         store.save(options.save, contents, source)
     return Model(classifier)
 
 
-def tune(store: Store, method: Method | str, source: Any, given: Mapping[str, Any]) -> Curve:
+def tune(store: Store, method: Method | Auto | str, source: Any, given: Mapping[str, Any]) -> Curve:
     """`given` holds `TrainingOptions` and a grid. The method supplies the rest of the grid."""
     method = _method(method)
+    if isinstance(method, Auto):
+        raise Error("`tune` takes knn or parzen. `fit auto` compares the methods.")
     if isinstance(method, NaiveBayes):
         raise Error("Naive Bayes has no k or h to tune. `evaluate` gives its leave-one-out error.")
     grid_type = KnnGrid if isinstance(method, KNN) else ParzenGrid
@@ -65,9 +66,8 @@ def tune(store: Store, method: Method | str, source: Any, given: Mapping[str, An
     if grid_options.keys() & {"k", "h"}:
         settings = {name: value for name, value in settings.items() if name not in ("k", "h")}
     grid, options = grid_type.of(settings | grid_options), TrainingOptions.of(others)
-    untuned = type(method)(metric=grid.metric, scale=grid.scale)
-    classifier = NeighbourClassifier.fit(store, untuned, Training.read(store, source, options))
-    return tuning.tune(classifier, grid)
+    untuned = type(method)(metric=grid.metric, scale=grid.scale, prior=grid.prior)
+    return tuning.tune(Lesson.read(store, source, options).fit_neighbours(untuned), grid)
 
 
 def reopen(store: Store, saved: Saved) -> Model:
@@ -91,28 +91,48 @@ def show(store: Store, saved: Saved) -> Result:
     """A model's summary, and the name and kind of each of its features."""
     classifier = restore(store, saved)
     kinds = ", ".join(f"{name} ({kind})" for name, kind in classifier.schema.features.items())
+    if classifier.record:
+        classifier.record.note_remarks()
     return assessment.summary(classifier, feature_kinds=kinds)
 
 
-def _fitted(store: Store, method: Method, source: Any, options: FitOptions) -> Classifier:
-    if isinstance(method, NaiveBayes):
-        training = Training.read(store, source, options, method.text)
-        return BayesClassifier.fit(store, method, training)
-    classifier = NeighbourClassifier.fit(store, method, Training.read(store, source, options))
-    has_width = isinstance(method, Parzen) and method.h is not None
-    if method.k is None and not has_width:
-        classifier.method = tuning.choose(classifier)
+def _fitted(lesson: Lesson, method: Method | Auto) -> Classifier:
+    if isinstance(method, Auto):
+        return choosing.best_of_all(lesson, method)
+    if not isinstance(method, NaiveBayes) and method.needs_tuning:
+        return choosing.tuned(lesson, method)
+    classifier, training = lesson.fit(method), lesson.training
+    # Testing it takes longer than fitting did, so that waits until the figures are wanted.
+    classifier.training = training
+    classifier.engine.scratch.keep(classifier, training.data.relation, training.classes)
     return classifier
 
 
-def _method(method: object) -> Method:
+def _contents(classifier: Classifier, asked: Method | Auto, options: FitOptions) -> Contents:
+    """With the figures that `show` repeats, and what `refresh` is to choose again."""
+    if isinstance(classifier, BayesClassifier):
+        assessment.keep_leave_one_out(classifier)
+    added: dict[str, Any] = {"record": asdict(assessment.record_of(classifier))}
+    if isinstance(asked, Auto):
+        added["auto"] = asked.recorded()
+    else:
+        chosen = [name for name in classifier.method.given() if name not in asked.given()]
+        if isinstance(asked, KNN) and asked.has_open_weights:
+            chosen = list(dict.fromkeys([*chosen, "weights"]))
+        added["chosen"] = chosen
+    contents = classifier.contents(options)
+    return replace(contents, settings={**contents.settings, **added})
+
+
+def _method(method: object) -> Method | Auto:
     """From settings, their class, or its name."""
-    for name, method_type in METHODS.items():
+    method_types: dict[str, type[Method | Auto]] = {**METHODS, Auto.name: Auto}
+    for name, method_type in method_types.items():
         if isinstance(method, method_type):
             return method
         if method is method_type or (isinstance(method, str) and method == name):
             return method_type()
-    raise Error(f"{quoted(method)} is no method. Use KNN(), Parzen() or NaiveBayes().")
+    raise Error(f"{quoted(method)} is no method. Use KNN(), Parzen(), NaiveBayes() or Auto().")
 
 
 def _split(given: Mapping[str, Any], owner: type[Options]) -> tuple[dict[str, Any], dict[str, Any]]:

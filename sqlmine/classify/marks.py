@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import Any, Self
 
 from sqlmine.classify.labels import NumberedTally
+from sqlmine.messages import note
 
 
 @dataclass(frozen=True)
@@ -60,10 +61,16 @@ class Record:
     """None if the rows are too few to leave one out."""
     remarks: list[str] = field(default_factory=list)
     """What a reader of its leave-one-out figures should know."""
+    is_tuned: bool = False
+    """Whether settings were chosen on these rows. The marks then allow for that."""
     tried: list[dict[str, Any]] = field(default_factory=list)
     """The models that `fit auto` compared."""
 
     @classmethod
     def of(cls, recorded: Mapping[str, Any]) -> Self:
         marks = recorded["marks"] and Marks(**recorded["marks"])
-        return cls(marks, recorded["remarks"], recorded["tried"])
+        return cls(**{**recorded, "marks": marks})
+
+    def note_remarks(self) -> None:
+        for remark in self.remarks:
+            note(remark)

@@ -1,17 +1,23 @@
-"""Compares settings by leave-one-out, on one search, and chooses a k or h that was not given."""
+"""Compares settings by leave-one-out, on one search, and says which are worth trying."""
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import get_args
 
 import numpy as np
 
 from sqlmine.classify.curve import Curve, Trial
+from sqlmine.classify.goal import Goal
+from sqlmine.classify.marks import Marks
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
 from sqlmine.classify.neighbours.voters import Setting
 from sqlmine.messages import Error, note
-from sqlmine.options.classifiers import KNN, KnnGrid, Parzen, ParzenGrid
+from sqlmine.options.classifiers import KNN, Kernel, KnnGrid, Parzen, ParzenGrid, Weights
 
-_LARGEST_USUAL_K = 50
+_USUAL_RANK = 50  # of the farthest neighbour that is tried as a voter
+_FARTHEST_RANK = 400
+_TELLING_VOTES = 8
+_RATIO_OF_LARGE_KS = 1.25
 _USUAL_WIDTHS = 16  # how many are tried
 _SPACING_SAMPLE = 1000  # rows, whose distances suggest the widths
 _WIDTHS_FOR_DUPLICATES = [0.1, 0.3, 1.0]
@@ -30,49 +36,57 @@ def tune(classifier: NeighbourClassifier, grid: KnnGrid | ParzenGrid) -> Curve:
     values = grid.values(parameter)
     settings = [each for one in variants for each in _varied(classifier, one, parameter, values)]
 
-    errors = classifier.errors(settings, grid.sample)
-    total = classifier.classes.total
-    tested = min(grid.sample or total, total)
-    if tested < total:
-        note(f"Tested a seeded sample of {tested:,} of the {total:,} rows.")
+    total, goal = classifier.classes.total, Goal.of(classifier)
+    is_sampled = grid.sample is not None and grid.sample < total
+    if is_sampled:
+        note(f"Tested a seeded sample of {grid.sample:,} of the {total:,} rows.")
+    missed = classifier.mistakes(settings, grid.sample)
+    rows = classifier.classes.rows
+    if is_sampled:
+        actual = classifier.guesses(settings[:1], grid.sample).actual
+        rows = np.bincount(actual, minlength=len(rows)).tolist()
     trials = [
-        Trial(getattr(setting, parameter), getattr(setting, family), wrong)
-        for setting, wrong in zip(settings, errors, strict=True)
+        Trial(getattr(setting, parameter), getattr(setting, family), Marks(rows, by_class))
+        for setting, by_class in zip(settings, missed.tolist(), strict=True)
     ]
-    return Curve(classifier.engine, parameter, family, trials, tested)
+    return Curve(classifier.engine, parameter, family, trials, goal)
 
 
-def choose(classifier: NeighbourClassifier) -> Setting:
-    """The classifier's method, with the least k or h that makes the fewest errors."""
-    parameter = "k" if isinstance(classifier.method, KNN) else "h"
-    settings = _varied(classifier, classifier.method, parameter, [])
-    sample = classifier.sample_size(settings)
-    errors = classifier.errors(settings, sample)
-    best = settings[errors.index(min(errors))]
-
-    chosen, first, last = (getattr(each, parameter) for each in (best, settings[0], settings[-1]))
-    rows = f"a seeded sample of {sample:,}" if sample else f"{classifier.classes.total:,}"
-    note(
-        f"Chose --{parameter} {chosen:g} from {first:g} to {last:g} by leave-one-out: "
-        f"{min(errors):,} wrong in {rows} rows."
-    )
-    return best
+def open_settings(classifier: NeighbourClassifier) -> list[Setting]:
+    """The classifier's method, with each usual value of what it leaves open. The plainest lead."""
+    method = classifier.method
+    if isinstance(method, Parzen):
+        return _varied(classifier, method, "h", [])
+    weightings = get_args(Weights) if method.has_open_weights else [method.weights]
+    ks = usual_ks(classifier)
+    return [replace(method, weights=weights, k=k) for weights in weightings for k in ks]
 
 
-def usual_ks(classifier: NeighbourClassifier) -> range:
-    """The values of k that are tried when none is given."""
-    largest = min(_LARGEST_USUAL_K, classifier.largest_k(leaving_one_out=True))
+def usual_ks(classifier: NeighbourClassifier) -> list[int]:
+    """The values of k that are tried when none is given: each up to 50, and then in ratio."""
+    largest = min(_farthest_rank(classifier), classifier.largest_k(leaving_one_out=True))
     if largest < 1:
         raise Error("There are too few rows to compare values of --k.")
-    return range(1, largest + 1)
+    ks = list(range(1, min(largest, _USUAL_RANK) + 1))
+    while ks[-1] < largest:
+        ks.append(min(round(ks[-1] * _RATIO_OF_LARGE_KS), largest))
+    return ks
+
+
+def _farthest_rank(classifier: NeighbourClassifier) -> int:
+    """Where one vote outweighs many, it takes more voters to see whether a class is common."""
+    penalties = Goal.of(classifier).penalties(classifier.classes.rows)
+    imbalance = 1 / max(penalties.min() / penalties.max(), 1 / _FARTHEST_RANK)
+    return int(np.clip(_TELLING_VOTES * imbalance, _USUAL_RANK, _FARTHEST_RANK))
 
 
 def _weightings(grid: KnnGrid) -> list[KNN]:
     if "rank" not in grid.weights:
         grid.refuse(["decay"], "needs --weights rank")
+    plain = KNN(metric=grid.metric, scale=grid.scale, prior=grid.prior)
     return [
-        KNN(weights=weights, decay=grid.decay) if weights == "rank" else KNN(weights=weights)
-        for weights in grid.weights or (KNN.weights,)
+        replace(plain, weights=weights, decay=grid.decay if weights == "rank" else plain.decay)
+        for weights in grid.weights or (plain.weights,)
     ]
 
 
@@ -85,10 +99,10 @@ def _varied(
     return [replace(setting, k=int(k)) for k in values or usual_ks(classifier)]
 
 
-def _usual_widths(classifier: NeighbourClassifier, kernel: str) -> list[float]:
-    """From well inside the nearest neighbour to about the fiftieth, in equal ratios."""
+def _usual_widths(classifier: NeighbourClassifier, kernel: Kernel) -> list[float]:
+    """From well inside the nearest neighbour to the farthest that is tried, in equal ratios."""
     points, _ = classifier.tested_points(_SPACING_SAMPLE)
-    ranks = np.arange(1, min(_LARGEST_USUAL_K, classifier.classes.total - 1) + 1)
+    ranks = np.arange(1, min(_farthest_rank(classifier), classifier.classes.total - 1) + 1)
     distances = classifier.voters.distances(classifier.engine.embedded, points, ranks)
     to_first_different = np.where(distances > 0, distances, np.inf).min(axis=0)
     spacings = to_first_different[np.isfinite(to_first_different)]

@@ -27,7 +27,7 @@ _ORDER = (
     "sql list show refresh install"
 )
 _FAMILIES = {
-    "fit": "Train a classifier: knn, parzen or bayes.",
+    "fit": "Train a classifier: auto, knn, parzen or bayes.",
     "tune": "Compare settings by leave-one-out: knn or parzen.",
 }
 

@@ -5,6 +5,7 @@ from sqlmine.cli.terminal import emit, opened
 from sqlmine.messages import note
 from sqlmine.options.classifiers import (
     KNN,
+    Auto,
     FitOptions,
     KnnGrid,
     Method,
@@ -18,7 +19,7 @@ from sqlmine.options.session import OutputOptions, SessionOptions
 from sqlmine.options.using import AnyEvaluateOptions
 
 
-def _add_fit(kind: type[Method], example: str) -> None:
+def _add_fit(kind: type[Method | Auto], example: str) -> None:
     def run(
         source: Source,
         method: kind,  # type: ignore[valid-type]
@@ -51,6 +52,7 @@ def _add_tune(kind: type[Method], grid_kind: type[KnnGrid | ParzenGrid], example
     command(f"tune {kind.name}")(run)
 
 
+_add_fit(Auto, "iris --label species --save best")
 _add_fit(KNN, "iris --label species --save flowers")
 _add_fit(Parzen, "iris --label species --kernel epanechnikov --save windows")
 _add_fit(NaiveBayes, "iris --label species --save quick")

@@ -1,24 +1,35 @@
 """The settings of classifiers, and the options for fitting, tuning and using them."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import islice
-from typing import Any, ClassVar, Literal, get_args
+from typing import Any, ClassVar, Literal, cast, get_args
 
 from sqlmine.kernels import COMPACT_KERNELS
 from sqlmine.messages import Error, quoted
-from sqlmine.options import Options, Spec, Topic, option, options, parsed
+from sqlmine.options import Options, Spec, Topic, many, option, options, parsed
 from sqlmine.options.reading import FeatureOptions, ReadOptions
 from sqlmine.options.signatures import lists_settings
 
 Metric = Literal["euclidean", "manhattan", "chebyshev", "cosine"]
 Scale = Literal["standard", "minmax", "robust", "none"]
 Weights = Literal["uniform", "inverse", "inverse-square", "rank"]
+Kernel = Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]
 Density = Literal["gaussian", "kernel"]
 
 _WEIGHTS = get_args(Weights)
 _KERNELS = (*COMPACT_KERNELS, "gaussian")
+_LARGEST_COST = 1e12
+
+
+def _weights() -> Any:
+    help = "How much each vote counts; without --k, chosen by leave-one-out."
+    return option(str, help, default="uniform", choices=_WEIGHTS)
+
+
+def _text() -> Any:
+    return option(str, "Read this column as a bag of words.", repeats=True, metavar="COL")
 
 
 def _decay() -> Any:
@@ -56,11 +67,28 @@ class KNN(Distances):
     k: int | None = option(
         int, "Neighbours that vote; by default chosen by leave-one-out.", least=1
     )
-    weights: Weights = option(
-        str, "How much each vote counts.", default="uniform", choices=_WEIGHTS
-    )
+    # It starts as None, which tells a weighting that was left open from `uniform`.
+    weights: Weights = field(default=cast(Weights, None), metadata=_weights().metadata)
     decay: float = _decay()
     prior: Literal["empirical", "uniform"] = _prior()
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "_has_weights", self.weights is not None)
+        super().__post_init__()
+
+    @property
+    def needs_tuning(self) -> bool:
+        """Whether `fit` has to choose k."""
+        return self.k is None
+
+    @property
+    def has_open_weights(self) -> bool:
+        """Whether `fit` chooses the weighting along with k."""
+        return self.needs_tuning and not vars(self)["_has_weights"]
+
+    def given(self) -> dict[str, Any]:
+        is_stated = self.needs_tuning and not self.has_open_weights
+        return super().given() | ({"weights": self.weights} if is_stated else {})
 
     def check(self) -> None:
         if not 0 < self.decay <= 1:
@@ -83,8 +111,13 @@ class Parzen(Distances):
 
     h: float | None = option(float, "The window's width; by default chosen by leave-one-out.")
     k: int | None = option(int, "Let the window reach to neighbour k+1 instead.", least=1)
-    kernel: str = option(str, "The window's shape.", default="gaussian", choices=_KERNELS)
+    kernel: Kernel = option(str, "The window's shape.", default="gaussian", choices=_KERNELS)
     prior: Literal["empirical", "uniform"] = _prior()
+
+    @property
+    def needs_tuning(self) -> bool:
+        """Whether `fit` has to choose h."""
+        return self.h is None and self.k is None
 
     def check(self) -> None:
         if self.h is not None:
@@ -101,12 +134,21 @@ class NaiveBayes(Options):
     name: ClassVar[str] = "bayes"
 
     alpha: float = option(float, "Added to every count (Laplace smoothing).", default=1.0, least=0)
-    text: tuple[str, ...] = option(
-        str, "Read this column as a bag of words.", repeats=True, metavar="COL"
-    )
+    text: tuple[str, ...] = _text()
     density: Density = option(
         str, "How numbers are modelled.", default="gaussian", choices=get_args(Density)
     )
+    prior: Literal["empirical", "uniform"] = _prior()
+
+
+@lists_settings
+@dataclass(frozen=True)
+class Auto(Options):
+    """Try kNN, Parzen windows and naive Bayes, and keep the best."""
+
+    name: ClassVar[str] = "auto"
+
+    text: tuple[str, ...] = _text()
     prior: Literal["empirical", "uniform"] = _prior()
 
 
@@ -119,6 +161,7 @@ class Grid(Distances):
     """The settings that `tune` compares."""
 
     k: object = option(object, "The values of k, as 1:50 or 1,3,5.", metavar="GRID")
+    prior: Literal["empirical", "uniform"] = _prior()
     sample: int | None = option(int, "Test only a seeded sample of this many rows.", least=1)
     max_grid: int = option(
         int, "Refuse a grid with more values.", default=2000, least=1, topic=Topic.LIMITS
@@ -152,8 +195,7 @@ class KnnGrid(Grid):
 @options
 class ParzenGrid(Grid):
     h: object = option(object, "The widths, as 0.1:2:0.05 or 0.5,1.", metavar="GRID")
-    kernel: tuple[str, ...] = option(str, "A kernel to try.", repeats=True, choices=_KERNELS)
-    prior: Literal["empirical", "uniform"] = _prior()
+    kernel: tuple[Kernel, ...] = option(str, "A kernel to try.", repeats=True, choices=_KERNELS)
 
     def check(self) -> None:
         if self.h is not None:
@@ -175,15 +217,46 @@ class TrainingOptions(FeatureOptions):
     group: str | None = option(
         str, "Leave rows with one value of this column out together, when testing.", metavar="COL"
     )
+    costs: Any = option(
+        object,
+        "What it costs to miss a row of this class, where others cost 1.",
+        repeats=True,
+        flag="--cost",
+        metavar="CLASS=N",
+    )
     ignore_case: bool = option(bool, "Merge labels that differ only in letter case.")
     max_classes: int = option(
         int, "Refuse a label with more classes.", default=2000, least=2, topic=Topic.LIMITS
     )
 
+    def __post_init__(self) -> None:
+        is_mapping = hasattr(self.costs, "items")
+        pairs = [f"{name}={n}" for name, n in self.costs.items()] if is_mapping else self.costs
+        object.__setattr__(self, "costs", list(map(str, many(pairs))))
+        super().__post_init__()
+
     def check(self) -> None:
         super().check()
         if not self.label:
             raise Error("Name the column that holds the classes, with --label.")
+        for pair in self.costs:
+            _cost(pair)
+
+    @property
+    def named_costs(self) -> list[tuple[str, float]]:
+        """Each class that was given a cost, and that cost."""
+        return [_cost(pair) for pair in self.costs]
+
+
+def _cost(pair: str) -> tuple[str, float]:
+    name, _, number = pair.rpartition("=")  # a class may have = in its name
+    if not name:
+        raise Error(f"Write --cost as CLASS=N, such as fraud=20, not {quoted(pair)}.")
+    cost = parsed(number, Spec(float, ""), f"The --cost of {quoted(name)}")
+    if not 1 / _LARGEST_COST <= cost <= _LARGEST_COST:
+        limits = "above 0" if cost <= 0 else f"from {1 / _LARGEST_COST:g} to {_LARGEST_COST:g}"
+        raise Error(f"The --cost of {quoted(name)} must be {limits}, not {number}.")
+    return name, cost
 
 
 @options

@@ -177,6 +177,8 @@ class TrainingKeywords(FeatureKeywords, total=False):
     """The column that holds the classes."""
     group: str | None
     """Leave rows with one value of this column out together, when testing."""
+    costs: Any
+    """What it costs to miss a row of this class, where others cost 1. Repeatable."""
     ignore_case: bool
     """Merge labels that differ only in letter case."""
     max_classes: int
@@ -260,7 +262,7 @@ class FitMethodKeywords(FitKeywords, total=False):
     kernel: Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]
     """The window's shape. Default: gaussian."""
     weights: Literal["uniform", "inverse", "inverse-square", "rank"]
-    """How much each vote counts. Default: uniform."""
+    """How much each vote counts; without --k, chosen by leave-one-out. Default: uniform."""
     decay: float
     """With rank weights, a vote is decay^rank. Default: 0.9."""
 
@@ -272,6 +274,8 @@ class TuneKeywords(TrainingKeywords, total=False):
     """How numbers are made comparable. Default: standard."""
     k: Any
     """The values of k, as 1:50 or 1,3,5."""
+    prior: Literal["empirical", "uniform"]
+    """Weigh classes as in the data, or equally. Default: empirical."""
     sample: int | None
     """Test only a seeded sample of this many rows."""
     max_grid: int
@@ -280,8 +284,6 @@ class TuneKeywords(TrainingKeywords, total=False):
     """The widths, as 0.1:2:0.05 or 0.5,1."""
     kernel: Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"] | Iterable[Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]]
     """A kernel to try. Repeatable."""
-    prior: Literal["empirical", "uniform"]
-    """Weigh classes as in the data, or equally. Default: empirical."""
     weights: Literal["uniform", "inverse", "inverse-square", "rank"] | Iterable[Literal["uniform", "inverse", "inverse-square", "rank"]]
     """A weighting to try. Repeatable."""
     decay: float

@@ -1,0 +1,196 @@
+"""Tuning aims at what was asked for, and its figures are honest."""
+
+from typing import get_args
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sqlmine
+from sqlmine import KNN, Auto, NaiveBayes, Parzen
+from sqlmine.options.classifiers import Kernel
+from sqlmine.samples import IRIS
+from tests.classify.test_figures import blobs
+
+RARE = blobs([0.9, 0.1], 300)
+
+
+def printed(model):
+    [row] = model.summary()
+    return row
+
+
+def noise(seed, rows=60):
+    features = np.random.default_rng(seed).normal(size=(rows, 3))
+    return pd.DataFrame(features, columns=list("uvw")).assign(y=list("ab") * (rows // 2))
+
+
+@pytest.mark.parametrize(("method", "seeds"), [(KNN(), 30), (Parzen(), 20), (Auto(), 10)])
+def test_pure_noise_scores_about_its_baseline(db, method, seeds):
+    rows = [printed(db.fit(method, noise(seed), label="y")) for seed in range(seeds)]
+
+    assert np.mean([row["accuracy"] for row in rows]) == pytest.approx(0.5, abs=0.04)
+
+
+def test_a_real_pattern_is_not_understated(db, caplog):
+    model = db.fit(KNN(), blobs([0.5, 0.5], 1500), label="y")
+
+    on_new_rows = model.evaluate(blobs([0.5, 0.5], 5000, seed=1)).accuracy
+
+    assert printed(model)["accuracy"] == pytest.approx(on_new_rows, abs=0.02)
+    assert printed(model)["accuracy"] < model.evaluate().accuracy
+    assert f"Allowing for that, its accuracy is {printed(model)['accuracy']:.1%}" in caplog.text
+
+
+@pytest.mark.parametrize("method", [KNN(), Auto()])
+def test_the_order_of_rows_changes_no_figure(db, method):
+    assert printed(db.fit(method, RARE, label="y")) == printed(
+        db.fit(method, RARE[::-1], label="y")
+    )
+
+
+def test_knn_chooses_its_weighting_unless_it_is_given(db):
+    rows, every = blobs([0.5, 0.5], 100, seed=2), KNN.specs()["weights"].choices
+    fewest = {
+        weights: db.tune("knn", rows, label="y", weights=weights).best["errors"]
+        for weights in every
+    }
+    assert min(fewest.values()) < fewest["uniform"]
+
+    assert db.fit(KNN(), rows, label="y").evaluate().errors == min(fewest.values())
+    assert db.fit(KNN(weights="uniform"), rows, label="y").evaluate().errors == fewest["uniform"]
+    assert db.fit("knn", rows, label="y", weights="uniform").method.weights == "uniform"
+    assert db.fit(KNN(5), rows, label="y").method.weights == "uniform"
+
+
+@pytest.mark.parametrize("method", [KNN(), KNN(weights="uniform"), KNN(weights="rank"), Auto()])
+def test_refresh_chooses_again_what_was_chosen(db, method):
+    db.load(noise(0).rename(columns={"u": "x", "v": "z"}).drop(columns="w"), table="t")
+    before = db.fit(method, "t", label="y", costs={"b": 2}, save="m").method
+    db.load(blobs([0.5, 0.5], 100, seed=2), table="t", replace=True)
+
+    [refreshed] = db.refresh("m")
+
+    fresh = db.fit(method, "t", label="y", costs={"b": 2})
+    assert db.model("m").method == fresh.method != before
+    assert refreshed["cost"] == printed(fresh)["cost"]
+
+
+@pytest.mark.parametrize(
+    ("labels", "costs"),
+    [
+        ([False, True], {True: 5}),
+        ([False, True], "TRUE=5"),
+        ([0.0, 1.0], {1: 5}),
+        (["<=50K", ">=50K"], [">=50K=5"]),
+        (["no", "yes"], pd.Series({"Yes": 5, "no": 1})),
+    ],
+)
+def test_a_cost_names_its_class_by_value(db, labels, costs):
+    rows = pd.DataFrame({"x": [0, 1, 2, 9], "y": [labels[0]] * 3 + [labels[1]]})
+
+    assert db.fit(KNN(1), rows, label="y", costs=costs).evaluate().cost == 5
+
+
+@pytest.mark.parametrize(
+    ("costs", "message"),
+    [
+        ({"c": 2}, '--cost names "c", but the classes are "a", "b"'),
+        ("b", "Write --cost as CLASS=N"),
+        (5, "Write --cost as CLASS=N"),
+        ("b=much", '--cost of "b" must be a number'),
+        ({"b": float("inf")}, "must be a number"),
+        ({"b": 0}, "must be above 0"),
+        ({"b": 1e300}, "must be from 1e-12 to 1e"),
+        (["b=2", "B=3"], '"b" two costs'),
+    ],
+)
+def test_a_bad_cost_is_refused(db, costs, message):
+    for job in (db.fit, db.tune):
+        with pytest.raises(sqlmine.Error, match=message):
+            job("knn", RARE, label="y", costs=costs)
+
+
+@pytest.mark.parametrize("method", [KNN(1), Parzen(0.2), NaiveBayes()])
+def test_repeated_rows_get_the_figure_without_them(anywhere, caplog, method):
+    distinct = anywhere.fit(method, RARE, label="y").evaluate().accuracy
+    assert "repeated" not in caplog.text
+
+    anywhere.fit(method, pd.concat([RARE, RARE[:100]]), label="y", save="m")
+    anywhere.evaluate("m")
+
+    expected = f"On its 300 distinct rows, the leave-one-out accuracy is {distinct:.1%}"
+    assert caplog.text.count(f"100 repeated rows. {expected}") == 2
+
+
+@pytest.mark.parametrize("method", [KNN(weights="uniform"), Parzen()])
+def test_copies_do_not_fool_tuning(db, method):
+    rows = blobs([0.5, 0.5], 400)
+
+    doubled = db.fit(method, pd.concat([rows, rows]), label="y")
+
+    assert doubled.evaluate(blobs([0.5, 0.5], 2000, seed=1)).accuracy > 0.71  # k = 1 has 0.67
+
+
+def test_rows_that_repeat_by_chance_are_tuned_on(db):
+    """The label is the parity of three flags, which only an exact match reveals."""
+    flags = pd.DataFrame(np.random.default_rng(0).integers(2, size=(400, 3)), columns=list("uvw"))
+    rows = flags.assign(y=flags.sum(axis=1) % 2)
+
+    assert db.fit(Parzen(), rows, label="y").evaluate(rows).accuracy == 1
+
+
+def test_a_model_with_its_own_rows_outlives_their_table(db):
+    db.load(IRIS)
+    model = db.fit(KNN(7), "iris", label="species")
+    db.sql("DROP TABLE iris")
+
+    assert printed(model)["accuracy"] == 144 / 150
+
+
+def test_auto_keeps_the_method_that_suits_the_data(anywhere):
+    chance = np.random.default_rng(0)
+    chequers = pd.DataFrame(chance.uniform(-1, 1, (200, 2)), columns=["u", "v"])
+    spread = chance.choice([1, 2], 200)
+    spreads = pd.DataFrame(chance.normal(size=(200, 12)) * spread[:, None]).add_prefix("x")
+
+    near = anywhere.fit("auto", chequers.assign(y=chequers.u * chequers.v > 0), label="y")
+    bayes = anywhere.fit("auto", spreads.assign(y=spread), label="y", save="m")
+
+    assert isinstance(near.method, KNN | Parzen)
+    assert isinstance(bayes.method, NaiveBayes)
+    tried = anywhere.show("m").tried
+    assert {row["method"] for row in tried} == {"knn", "parzen", "bayes"}
+    assert printed(bayes)["accuracy"] <= tried[0]["accuracy"] == max(r["accuracy"] for r in tried)
+
+
+def test_auto_finds_the_scaling_and_notes_once(db, caplog):
+    """Standard scaling would blow up the columns of faint noise."""
+    faint = pd.DataFrame(np.random.default_rng(5).normal(0, 1e-3, (200, 8))).add_prefix("n")
+    rows = faint.assign(x=np.linspace(0, 10, 200), y=np.arange(200) // 10 % 2)
+    rows.loc[0, "n0"] = None
+
+    assert db.fit("auto", rows, label="y").method.scale == "none"
+    assert caplog.text.count("1 missing number") == 1
+
+
+def test_auto_reads_text_with_naive_bayes(db):
+    rows = pd.DataFrame(
+        {"words": ["win cash", "win now", "lunch now", "lunch?"], "y": list("aabb")}
+    )
+
+    assert db.fit("auto", rows, label="y", text="words").method == NaiveBayes(text=("words",))
+
+
+def test_the_commands(cli):
+    options = ["--label", "species", "--cost", "virginica=3", "--cost", "setosa=2"]
+
+    fitted = cli("fit", "auto", IRIS, *options, "--save", "best").stdout
+    shown = cli("show", "best").stdout
+
+    assert all(word in fitted for word in ["knn", "parzen", "density=kernel", "baseline", "cost"])
+    assert fitted.split("Kept")[0] in shown
+
+
+def test_the_type_of_a_kernel_names_them_all():
+    assert set(get_args(Kernel)) == set(Parzen.specs()["kernel"].choices)
