@@ -45,7 +45,10 @@ def estimate(classifier: Classifier) -> Evaluation | None:
 
 def summary(classifier: Classifier, **more: str) -> Summary:
     """`more` holds further columns."""
-    return Summary(classifier, record_of(classifier), more)
+    record = record_of(classifier)
+    if record.marks and record.marks.total < classifier.classes.total:
+        note(f"The accuracy is that of a seeded sample of {record.marks.total:,} rows.")
+    return Summary(classifier, record, more)
 
 
 def record_of(classifier: Classifier) -> Record:

@@ -25,9 +25,8 @@ def marks(classifier: Classifier) -> Marks | None:
         return None
     engine, confusion = classifier.engine, classifier.parts.get("confusion")
     if confusion is None:
-        if sample := usual_sample(classifier):
-            note(f"The accuracy is that of a seeded sample of {sample:,} rows.")
-        confusion = engine.query("evaluation/confusion", outcomes=classifier.held_out(sample))
+        outcomes = classifier.held_out(usual_sample(classifier))
+        confusion = engine.query("evaluation/confusion", outcomes=outcomes)
     tally = engine.rows(confusion.select("actual, predicted, n").query)
     note_empty_windows(sum(n for _, predicted, n in tally if predicted is None))
     return Marks.of(tally, len(classifier.classes))
