@@ -11,17 +11,17 @@ from sqlmine.engine import Engine
 from sqlmine.messages import Error, listed, quoted
 from sqlmine.sources import cells, guesses
 from sqlmine.sources.dataset import is_key_name
-from sqlmine.sources.guesses import Row, are_figures, is_word
+from sqlmine.sources.guesses import NO, YES, Row, are_figures, is_word
 from sqlmine.sources.request import Request
 from sqlmine.sources.sheets import HEAD_ROWS
 from sqlmine.sources.stops import Choice, UnsettledError
 
+_QUESTION = "Say how the baskets are laid out."
 _BASKET_NAME = re.compile(r"basket|order|invoice|trans|receipt|ticket|bill|cart|^tid$", re.I)
 _ITEM_NAME = re.compile(r"item|produ[ck]t|arti[ck][el]|descr|sku|stock", re.I)
 _NOT_A_NAME = re.compile(r"date|time|price|quantity|qty|amount|total|count$", re.I)
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*")
-_ABSENT = {"0", "0.0", "false", "f", "no", "n"}
-_PRESENT = re.compile(r"\d+(\.0)?|true|t|yes|y")
+_QUANTITY = re.compile(r"\d+(\.0)?")
 
 
 def _layout(meaning: str, **options: Any) -> Choice:
@@ -66,16 +66,6 @@ class Sample:
         return list(filter(is_no_item, self.columns))
 
 
-def share_items(rows: Sequence[Row]) -> bool:
-    """Whether words move from column to column, as the items of baskets do."""
-    places = {(value, place) for row in rows for place, value in enumerate(row.values)}
-    columns_of = Counter(value for value, _ in places if is_word(value))
-    shared = [value for value, columns in columns_of.items() if columns > 1]
-    return any(
-        value.lower() not in _ABSENT and not _PRESENT.fullmatch(value.lower()) for value in shared
-    )
-
-
 def may_be_spaced(rows: Sequence[Row], request: Request) -> bool:
     """Whether the job's columns would be found if spaces separated them."""
     names = rows[0].values[0].split()
@@ -90,23 +80,21 @@ def for_table(sample: Sample, **also: Any) -> UnsettledError:
     """The stop for a source whose layout was not given."""
     choices = [replace(c, options=also | dict(c.options)) for c in _choices(sample)]
     columns = f"The columns are {listed(sample.columns)}."
-    return UnsettledError(f"Say how the baskets are laid out. {columns}", choices)
+    return UnsettledError(f"{_QUESTION} {columns}", choices)
 
 
 def for_sheet(rows: Sequence[Row], columns: Sequence[str], request: Request) -> UnsettledError:
     """The same for a sheet, whose first row may be no header."""
     lacks_header = request.options.no_header or guesses.starts_with_data(rows)
     if lacks_header:
-        sample = Sample(_numbered(len(columns)), rows)
-        stop = for_table(sample, no_header=True)
+        stop = for_table(sample := Sample(_numbered(len(columns)), rows), no_header=True)
     else:
         stop = for_table(sample := Sample(columns, rows[1:]))
-    is_all_items = not sample.non_items() and not guesses.heads_figures(rows)
-    if is_all_items and lacks_header and (share_items(rows) or len(columns) == 1):
-        return UnsettledError("Say how the baskets are laid out.", [LINES])
-    may_be_lines = is_all_items and (
-        lacks_header or guesses.recurs(rows[0], rows[1:]) or len(columns) == 1
-    )
+    if sample.non_items() or guesses.heads_figures(rows):
+        return stop
+    if lacks_header and guesses.share_items(rows):
+        return UnsettledError(_QUESTION, [LINES])
+    may_be_lines = lacks_header or guesses.recurs(rows[0], rows[1:]) or len(columns) == 1
     return UnsettledError(stop.problem, [*stop.choices, LINES]) if may_be_lines else stop
 
 
@@ -163,13 +151,25 @@ def _choices(sample: Sample) -> list[Choice]:
 
     lists = [name for name in columns if cells.look_like_lists(sample.values(name))]
     choices = [_layout(f"{quoted(n)} lists the items of each basket", item=n) for n in lists[:2]]
-    if share_items(sample.rows):
-        choices.append(_wide(sample))
     item = _item_column(sample)
+    if item is not None and item not in lists and _has_items_between_spaces(sample, item):
+        meaning = f"{quoted(item)} lists the items of each basket, between spaces"
+        return [_layout(meaning, item=item, split="space")]
+    if guesses.share_items(sample.rows):
+        choices.append(_wide(sample))
+        if not sample.non_items() and item is None:
+            return choices
     if item is not None and item not in lists:
         choices += long_choices(sample, item)
     is_sales = item is not None and bool(_ITEM_NAME.search(item) or _dates(sample))
     return choices if choices and (is_sales or item in lists) else [*choices, _ATTRIBUTES]
+
+
+def _has_items_between_spaces(sample: Sample, item: str) -> bool:
+    """The words move from place to place, and no other column could tie rows into baskets."""
+    others = [sample.values(name) for name in sample.columns if name != item]
+    words = [Row.of(0, cell.split()) for cell in sample.values(item)]
+    return guesses.share_items(words) and all(len(set(each)) == len(each) for each in others[:1])
 
 
 def _dates(sample: Sample) -> list[str]:
@@ -184,9 +184,9 @@ def _wide(sample: Sample) -> Choice:
 
 def _holds_flags(sample: Sample, name: str) -> bool:
     values = [value.lower() for value in sample.values(name)]
-    is_id = len(values) == len(sample.rows) and _ABSENT.isdisjoint(values) and len(set(values)) > 1
+    is_id = len(values) == len(sample.rows) and NO.isdisjoint(values) and len(set(values)) > 1
     is_row_number = values == list(map(str, range(len(sample.rows)))) and len(values) > 2
-    are_flags = all(value in _ABSENT or _PRESENT.fullmatch(value) for value in values)
+    are_flags = all(value in YES | NO or _QUANTITY.fullmatch(value) for value in values)
     return are_flags and not (is_id or is_row_number or is_key_name(name))
 
 

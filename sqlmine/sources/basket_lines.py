@@ -11,7 +11,7 @@ from sqlmine.messages import note, quoted
 from sqlmine.sources import cells, conversion, guesses
 from sqlmine.sources.dataset import Dataset
 from sqlmine.sources.delimited import Scan, copied
-from sqlmine.sources.guesses import WHOLE_LINE
+from sqlmine.sources.guesses import WHOLE_LINE, Row
 from sqlmine.sources.request import Request
 from sqlmine.sources.sheets import Sheet, TextSheet
 from sqlmine.sources.stops import Choice, UnsettledError
@@ -26,9 +26,9 @@ _ROWS_THAT_SHOW_A_HEADER = 10
 def read(engine: Engine, sheets: Sequence[Sheet], request: Request, folder: Path) -> Dataset:
     request.choose(_COLUMNS)
     first = sheets[0]
-    are_single_cells = bool(request.item_separator) or are_cells(first, may_have_header=False)
+    are_single_cells = bool(request.item_separator) or cells.look_like_lists(_single_values(first))
     if not are_single_cells:
-        _check_for_surprises(first)
+        _check_for_surprises(first, request)
 
     def typed(lines: Relation) -> Dataset:
         as_typed = replace(request, verbatim="all")
@@ -55,18 +55,22 @@ def read(engine: Engine, sheets: Sequence[Sheet], request: Request, folder: Path
     return typed(split_at(WHOLE_LINE, scan))
 
 
-def are_cells(sheet: Sheet, *, may_have_header: bool) -> bool:
-    """Whether each line is one value, which lists the items."""
+def _single_values(sheet: Sheet) -> list[str]:
+    """The first lines, if no delimiter was given or found in them."""
     if sheet.options.delimiter or any(len(row.values) > 1 for row in sheet.head):
-        return False
-    baskets = [guesses.Row.of(row.line, cells.pieces(row.values[0])) for row in sheet.head]
-    if (
-        may_have_header
-        and not sheet.options.no_header
-        and not guesses.recurs(baskets[0], baskets[1:])
-    ):
-        return False
-    return cells.look_like_lists([row.values[0] for row in sheet.head])
+        return []
+    return [row.values[0] for row in sheet.head]
+
+
+def starts_with_a_list(sheet: Sheet) -> bool:
+    """Whether a lone column lists items, with no header above them."""
+    lines = _single_values(sheet)
+    if lines and cells.look_like_lists(lines):
+        first, *others = (Row.of(0, cells.pieces(line)) for line in lines)
+        return sheet.options.no_header or guesses.recurs(first, others)
+    words = [Row.of(0, line.split()) for line in lines]
+    is_spaced = isinstance(sheet, TextSheet) and guesses.share_items(words)
+    return is_spaced and not sheet.options.no_header and guesses.recurs(words[0], words[1:])
 
 
 def starts_with_a_basket(sheet: Sheet) -> bool:
@@ -76,18 +80,17 @@ def starts_with_a_basket(sheet: Sheet) -> bool:
     return guesses.recurs(sheet.head[0], islice(sheet.rows(), 1, _ROWS_TO_RECUR_IN))
 
 
-def _check_for_surprises(sheet: Sheet) -> None:
+def _check_for_surprises(sheet: Sheet, request: Request) -> None:
     head, options = sheet.head, sheet.options
-    are_single = all(len(row.values) == 1 for row in head)
-    spaced = next((row.values[0] for row in head if " " in row.values[0]), None)
-    if are_single and spaced and not options.delimiter and isinstance(sheet, TextSheet):
-        raise UnsettledError(
-            f"{sheet} has lines such as {quoted(spaced[:60])}.",
-            [
-                Choice("spaces separate the items", {"delimiter": "space"}),
-                Choice("each line is one item", {"delimiter": ","}),
-            ],
-        )
+    spaced = next((line for line in _single_values(sheet) if " " in line), None)
+    if spaced and isinstance(sheet, TextSheet):
+        choices = [
+            Choice("spaces separate the items", {"layout": "lines", "delimiter": "space"}),
+            Choice("each line is one item", {"layout": "lines", "delimiter": ","}),
+        ]
+        if request.is_kept:
+            choices.append(Choice("it is a column under a header", {"header_rows": 1}))
+        raise UnsettledError(f"{sheet} has lines such as {quoted(spaced[:60])}.", choices)
     last = sheet.last_values
     has_sums = guesses.are_figures([value for value in last[1:] if value])
     if options.skip_footer is None and has_sums and guesses.is_totals(last, [], are_all=False):

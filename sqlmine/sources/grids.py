@@ -209,7 +209,7 @@ def _require_plain_header(grid: _Grid) -> None:
             Choice("there is no header", {"no_header": True}),
             Choice("these are the names of the columns", {"header_rows": 1}),
         ]
-        if request.shape == "either" and advice.share_items(rows):
+        if request.shape == "either" and guesses.share_items(rows):
             choices.insert(0, advice.LINES)
         problem = f"The first row of {grid.sheet} looks like data: {listed(rows[0].values, 4)}."
         raise UnsettledError(problem, choices)
@@ -222,5 +222,5 @@ def _require_plain_header(grid: _Grid) -> None:
                 Choice("it is data", {"header_rows": 1}),
             ],
         )
-    if looks_like_data(grid.columns):
+    if looks_like_data(grid.columns) and not grid.is_wide:
         note(f"Took {listed(grid.columns, 4)} for column names. If that is data, add --no-header.")

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 WHOLE_LINE = "\x1f"
 """A delimiter that splits nothing."""
 MISSING = {"", "na", "n/a", "#n/a", "?", "nan", "null", "none", "-", "."}
+YES = {"1", "1.0", "true", "t", "yes", "y"}
+NO = {"0", "0.0", "false", "f", "no", "n"}
 
 _DELIMITERS = "\t;|,"  # on a tie the comma loses: it may be a decimal mark
 _FIGURE = re.compile(r"[-+.]?\d[\d\s.,:/T+-]*([eE][-+]?\d+)?")
@@ -28,6 +30,7 @@ _WEIGHT_OF_SEVERAL_VALUES = 3
 _MOST_VALUES_IN_A_TITLE = 2
 # With fewer rows, a pattern is too likely to be chance.
 _ENOUGH_ROWS = 3
+_YEARS = range(1900, 2100)
 
 
 class Row(NamedTuple):
@@ -113,6 +116,12 @@ def has_single_quotes(head: Sequence[Row]) -> bool:
     return all(any(re.fullmatch("'.+'", v) for v in row.values) for row in head[1:] or head)
 
 
+def comment_rows(head: Sequence[Row]) -> int:
+    """How many rows at the top start as a comment does, if some other does not."""
+    marked = (row.values[0].startswith(("#", "%", "@", "//")) for row in head)
+    return next((place for place, is_marked in enumerate(marked) if not is_marked), 0)
+
+
 def title_rows(head: Sequence[Row]) -> int:
     """How many rows stand above a header, if that is beyond doubt."""
     width = _usual_width(head)
@@ -159,8 +168,11 @@ def _are_mostly_figures(values: Sequence[str]) -> bool:
 
 def _counts_up(header: Row) -> bool:
     """Whether it has names such as 0, 1, 2 or 2023, 2024."""
-    numbers = [int(name) for name in header.values if name.isdecimal() and len(name) <= 4]
-    return len(numbers) > 1 and numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    numbers = [int(name) for name in header.values if re.fullmatch(r"[0-9]{1,4}", name)]
+    if len(numbers) < 2 or not (numbers[0] == 0 or numbers[0] in _YEARS):
+        return False
+    is_run = numbers == list(range(numbers[0], numbers[0] + len(numbers)))
+    return is_run and len(numbers) == sum(map(is_figure, header.values))
 
 
 def recurs(row: Row, below: Iterable[Row]) -> bool:
@@ -168,20 +180,30 @@ def recurs(row: Row, below: Iterable[Row]) -> bool:
     return any(not values.isdisjoint(other.values) for other in below)
 
 
+def share_items(rows: Sequence[Row]) -> bool:
+    """Whether words move from column to column, as the items of baskets do."""
+    places = {(value, place) for row in rows for place, value in enumerate(row.values)}
+    words = (value for value, _ in places if is_word(value) and value.lower() not in YES | NO)
+    return any(columns > 1 for columns in Counter(words).values())
+
+
 def starts_with_data(rows: Sequence[Row]) -> bool:
     """Whether the first row is of a kind with those below it."""
-    first, *body = rows
-    if heads_figures(rows):
+    first, *others = rows
+    if heads_figures(rows) or _counts_up(first):
         return False
+    body = [row for row in others if row.values != first.values]
     cells = [(value, column(body, place)) for place, value in enumerate(first.values) if value]
-    figures = [value for value, below in cells if is_figure(value) and are_figures(below)]
-    if not all(figure.isdecimal() for figure in figures):  # a code may name a column, but not 1.5
+    if any(is_figure(value) and _is_like(value, below) for value, below in cells):
         return True
-    if figures and any(value in below for value, below in cells if is_word(value)):
-        return True
-    seen = {value for row in body if row.values != first.values for value in row.values}
+    seen = {value for row in body for value in row.values}
     recurring = sum(value in seen for value, _ in cells)
-    return 2 * recurring >= max(len(cells), 3) and not _counts_up(first)
+    return 2 * recurring >= max(len(cells), 3) or (recurring > 0 and share_items(body))
+
+
+def _is_like(figure: str, below: Sequence[str]) -> bool:
+    """A product's code above its 0s and 1s is a name."""
+    return are_figures(below) and (figure in YES | NO or not set(below) <= YES | NO)
 
 
 def are_keyed(rows: Sequence[Row]) -> bool:

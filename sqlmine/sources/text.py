@@ -5,13 +5,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from sqlmine.engine import Engine
-from sqlmine.messages import folded, note
+from sqlmine.messages import folded, note, quoted
 from sqlmine.sources import advice, arff, basket_lines, grids, guesses
 from sqlmine.sources.dataset import Dataset
 from sqlmine.sources.paths import Files
 from sqlmine.sources.request import Request
 from sqlmine.sources.sheets import Sheet, TextSheet
-from sqlmine.sources.stops import UnsettledError
+from sqlmine.sources.stops import Choice, UnsettledError
 from sqlmine.sources.workbooks import WorkbookSheet
 
 
@@ -30,24 +30,44 @@ def read_workbooks(engine: Engine, files: Files, request: Request, folder: Path)
 
 def _read(engine: Engine, sheets: Sequence[Sheet], request: Request, folder: Path) -> Dataset:
     first, *_ = [sheet for sheet in sheets if sheet.head]  # an empty one is refused here
-    if request.shape == "lines" or (request.shape == "either" and _holds_baskets(first, request)):
-        return replace(basket_lines.read(engine, sheets, request, folder), is_lines=True)
+    if request.shape == "lines" or (request.shape == "either" and not _holds_a_table(first)):
+        _require_no_comments(first)
+        if request.shape == "lines" or _holds_baskets(first, request):
+            return replace(basket_lines.read(engine, sheets, request, folder), is_lines=True)
     return grids.read(engine, sheets, request, folder)
+
+
+def _holds_a_table(sheet: Sheet) -> bool:
+    """Whether it plainly does: it has the usual columns, or several under a header."""
+    head, options = sheet.head, sheet.options
+    if options.header_rows or sheet.is_named_as_baskets:
+        return bool(options.header_rows)
+    if any({"basket", "item"} <= set(map(folded, row.values)) for row in head):
+        return True
+    rows = head[grids.title_rows(sheet) :]
+    return rows[0].width > 1 and not options.no_header and guesses.is_table(rows)
+
+
+def _require_no_comments(sheet: Sheet) -> None:
+    comments, head = guesses.comment_rows(sheet.head), sheet.head
+    if comments and sheet.options.skip is None and not guesses.recurs(head[0], head[comments:]):
+        raise UnsettledError(
+            f"{sheet} starts with {quoted(head[0].values[0][:60])}.",
+            [
+                Choice("that is a comment", {"skip": head[comments].line - 1}),
+                Choice("it is not", {"skip": 0}),
+            ],
+        )
 
 
 def _holds_baskets(sheet: Sheet, request: Request) -> bool:
     """Rows of different lengths are baskets, unless something in them may be no item."""
     head, options = sheet.head, sheet.options
-    if options.header_rows:
-        return False
-    if sheet.is_named_as_baskets or basket_lines.are_cells(sheet, may_have_header=True):
+    if sheet.is_named_as_baskets or basket_lines.starts_with_a_list(sheet):
         return True
-    has_columns = any({"basket", "item"} <= set(map(folded, row.values)) for row in head)
-    if has_columns or len({row.width for row in head}) == 1:
+    if len({row.width for row in head}) == 1:
         return False
-    if guesses.is_table(head[grids.title_rows(sheet) :]) and not options.no_header:
-        return False
-    if options.no_header and guesses.are_regular(head) and not advice.share_items(head):
+    if options.no_header and guesses.are_regular(head) and not guesses.share_items(head):
         return False
     starts_with_items = options.no_header or basket_lines.starts_with_a_basket(sheet)
     if not starts_with_items or guesses.are_keyed(head):

@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import sqlmine.classify.jobs  # noqa: F401 (imports are not timed)
-from tests.benchmarks import advice, classifiers, processes, questions, rules
+from tests.benchmarks import advice, classifiers, processes, questions, reading, rules
 
 SUITES = {
     "rules": rules.against_pyfim,
@@ -23,6 +23,7 @@ SUITES = {
     "parzen": classifiers.parzen,
     "loo": classifiers.leave_one_out,
     "bayes": classifiers.bayes,
+    "reading": reading.files,
     "cli": processes.command_line,
     "postgres": processes.postgres,
     "spark": processes.spark,

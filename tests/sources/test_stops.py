@@ -124,6 +124,37 @@ STOPS = {
         },
     ),
     "padded baskets": ("jam,tea,/tea,jam,bun/tea,,", ITEMS, {"--layout lines": TEA_AND_JAM}),
+    "padded baskets, of which the first has a rare item": (
+        "salt,tea,/tea,jam,bun/jam,tea,",
+        LOAD,
+        {
+            "--layout lines": lines("salt,tea", "tea,jam,bun", "jam,tea"),
+            "--no-header": [
+                ("column1", "column2", "column3"),
+                ("salt", "tea", None),
+                ("tea", "jam", "bun"),
+                ("jam", "tea", None),
+            ],
+            "--header-rows 1": [
+                ("salt", "tea", "column3"),
+                ("tea", "jam", "bun"),
+                ("jam", "tea", None),
+            ],
+        },
+    ),
+    "comments above baskets": (
+        "# Our shop/# By day/tea,jam/tea,jam,bun/tea",
+        f"{ITEMS} --layout lines",
+        {
+            "--skip 2": TEA_AND_JAM,
+            "--skip 0": (5, TEA_AND_JAM[1] | once("# Our shop", "# By day")),
+        },
+    ),
+    "an id, and items between spaces": (
+        "12,jam tea/31,tea jam bun/42,tea",
+        ITEMS,
+        {"--no-header --item column2 --split space": TEA_AND_JAM},
+    ),
     "baskets of one length": (
         "tea,jam/jam,bun/bun,tea",
         LOAD,
