@@ -60,16 +60,31 @@
   }[style] }}
 {%- endmacro %}
 
+{% macro number(text, reading) -%}
+  {% if reading.may_be_padded %}
+  coalesce(TRY_CAST({{ text }} AS {{ reading.type }}), TRY_CAST(trim({{ text }}) AS {{ reading.type }}))
+  {%- else %}
+  TRY_CAST({{ text }} AS {{ reading.type }})
+  {%- endif %}
+{%- endmacro %}
+
 {# Text as the value that it spells, or NULL. #}
 {% macro converted(value, reading) -%}
   {% if reading.type == "VARCHAR" %}
-    nullif({{ composed(trimmed(value)) }}, '')
+    CASE WHEN {{ value }} >= '!' AND strlen({{ value }}) = length({{ value }})
+          {% for space in [32, 9, 10] %}AND NOT suffix({{ value }}, chr({{ space }})) {% endfor %}
+         THEN {{ value }}
+         ELSE nullif({{ composed(trimmed(value)) }}, '') END
   {%- elif reading.type == "BIGINT" %}
-    coalesce(TRY_CAST({{ value }} AS BIGINT), TRY_CAST(trim({{ value }}) AS BIGINT))
+    {{ number(value, reading) }}
   {%- elif reading.type == "DOUBLE" %}
-    {% set number = digits(value, reading.style) %}
-    nullif(coalesce(TRY_CAST({{ number }} AS DOUBLE), TRY_CAST(trim({{ number }}) AS DOUBLE)), 'nan'::DOUBLE)
+    nullif({{ number(digits(value, reading.style), reading) }}, 'nan'::DOUBLE)
   {%- else %}
-    try_strptime(translate(trim({{ value }}), '/.T', '-- '), {{ date_formats(reading.style) }})::{{ reading.type }}
+    coalesce(
+      {% if reading.usual_format is defined and reading.usual_format %}
+      try_strptime({{ value }}, '{{ reading.usual_format }}'),
+      {% endif %}
+      try_strptime(translate(trim({{ value }}), '/.T', '-- '), {{ date_formats(reading.style) }})
+    )::{{ reading.type }}
   {%- endif %}
 {%- endmacro %}

@@ -1,5 +1,6 @@
 {# How the values of text columns are spelt. In: source, columns.
-   Out: the column's index, spelling, rows, distinct values, whether any has a clock time, an example. #}
+   Out: the column's index, spelling, rows, distinct values, whether any has a clock time, an example,
+   whether any has spaces around it. #}
 {% from "sources/_spelling.sql" import is_out_of_range, missing, spellings %}
 WITH distinct_values AS (
   {% if columns | length > 30 %}
@@ -15,7 +16,7 @@ WITH distinct_values AS (
   {% endfor %}
   {% endif %}
 )
-SELECT place, spelling, sum(n), count(*), bool_or(contains(value, ':')), min(value)
+SELECT place, spelling, sum(n), count(*), bool_or(contains(value, ':')), min(value), bool_or(is_padded)
 FROM (
   SELECT *, CASE
     WHEN coalesce(value, '') = '' THEN 'blank'
@@ -25,6 +26,9 @@ FROM (
     WHEN {{ matches("value", pattern) }} THEN '{{ spelling }}'
     {% endfor %}
     ELSE 'word' END AS spelling
-  FROM (SELECT place, {{ stripped("value::STRING") }} AS value, n FROM distinct_values)
+  FROM (
+    SELECT place, bare AS value, n, bare <> value::STRING AS is_padded
+    FROM (SELECT *, {{ stripped("value::STRING") }} AS bare FROM distinct_values)
+  )
 )
 GROUP BY place, spelling

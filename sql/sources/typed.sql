@@ -9,7 +9,8 @@
     WHEN {{ is_out_of_range(raw, value) }} THEN true
   {% endif %}
   {% if reading.type == "BIGINT" %}
-    WHEN {{ value }}::VARCHAR = {{ raw }} OR {{ value }}::VARCHAR = {{ trimmed(raw) }} THEN false
+    WHEN {{ value }}::VARCHAR = {{ raw }} THEN false
+    WHEN {{ value }}::VARCHAR = {{ trimmed(raw) }} THEN false
   {% elif reading.type == "DATE" %}
     WHEN {{ value }} IS NOT NULL THEN contains({{ raw }}, ':')
   {% elif reading.style in ("comma", "grouped") %}
@@ -17,6 +18,8 @@
     {% set spaced = [spellings.spaced, spellings.spaced_comma if reading.style == "comma" else spellings.spaced_point] %}
     {% set allowed = ([unmarked, spellings.comma_or_thousands, spellings[reading.style]] + spaced) | join("|") %}
     WHEN {{ value }} IS NOT NULL THEN NOT {{ matches("trim(" ~ raw ~ ")", allowed) }}
+  {% elif reading.type == "TIMESTAMP" %}
+    WHEN {{ value }} IS NOT NULL THEN false
   {% else %}
     {# DuckDB would read 1_0 as 10. #}
     WHEN {{ value }} IS NOT NULL THEN contains({{ raw }}, '_')

@@ -73,7 +73,13 @@ class _Text:
         found |= {column: values.WORDS for column in found if column in self.texts}
         free = {column: found[column] for column in self.columns if column not in self.verbatim}
         decided = values.readings(free, self.decimal, self.habits)
-        return {c: decided.get(c) or values.verbatim_reading(found[c]) for c in self.columns}
+        return {
+            column: replace(
+                decided.get(column) or values.verbatim_reading(profile),
+                may_be_padded=any(spelt.is_padded for spelt in profile.values()),
+            )
+            for column, profile in found.items()
+        }
 
     def spelt_for(self, readings: Mapping[str, Reading]) -> Relation:
         """The text, with a workbook's number cells spelt as their column is read."""

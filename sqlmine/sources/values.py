@@ -1,5 +1,6 @@
 """Decides what text columns hold, from how their values are spelt. Nothing ambiguous is guessed."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -17,6 +18,7 @@ _MARKED = _FRACTION_OR_THOUSANDS.union(*_PROOFS_OF_MARK.values())
 _NUMERIC = _DIGITS_ONLY | _MARKED | {"spaced", "number_cell", "decorated", "out_of_range"}
 _DATE_ORDERS = {"day_first", "month_first"}
 _DATES = _DATE_ORDERS | {"year_first", "day_or_month_first"}
+_DATE_FIELDS = {"year_first": "Ymd", "day_first": "dmY", "month_first": "mdY"}
 
 _WHICH_MARK = "which could be a fraction or thousands. Add --decimal . or --decimal ,"
 
@@ -29,6 +31,7 @@ class Spelt:
     distinct: int
     has_clock: bool
     example: str
+    is_padded: bool = False
 
 
 Profile = dict[str, Spelt]
@@ -47,6 +50,9 @@ class Reading:
     may_be_lists: bool = field(default=False, compare=False)
     mark: str | None = field(default=None, compare=False)
     """The decimal mark, if any value shows it."""
+    may_be_padded: bool = field(default=True, compare=False)
+    usual_format: str | None = field(default=None, compare=False)
+    """How one of the dates is written. Trying that first is ten times as quick."""
 
     @property
     def is_date(self) -> bool:
@@ -188,7 +194,15 @@ def _date_reading(profile: Profile, spellings: set[str], usual_order: str | None
         advice = "a date whose day and month cannot be told apart. Write dates as 2024-01-31."
         return _doubtful(profile, spellings - {"year_first"}, advice)
     has_clock = any(profile[spelling].has_clock for spelling in spellings)
-    return Reading("TIMESTAMP" if has_clock else "DATE", proven_orders.pop())
+    order, example = proven_orders.pop(), profile[min(spellings)].example
+    kind = "TIMESTAMP" if has_clock else "DATE"
+    return Reading(kind, order, usual_format=_format_of(example, order))
+
+
+def _format_of(example: str, order: str) -> str:
+    """For strptime: 31.01.2024 10:30 gives %d.%m.%Y %H:%M."""
+    fields = iter(_DATE_FIELDS[order] + "HMSf")
+    return re.sub(r"\d+", lambda _: f"%{next(fields)}", example)
 
 
 def _doubtful(profile: Profile, to_blame: set[str], advice: str) -> Reading:
