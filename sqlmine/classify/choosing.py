@@ -19,7 +19,7 @@ from sqlmine.options.classifiers import KNN, Auto, Method, NaiveBayes, Parzen, S
 
 _SCALES: tuple[Scale, ...] = ("standard", "robust", "minmax", "none")
 # The scalings are compared quickly, and only the best is tuned in full.
-_SCREENING_KS = (1, 3, 7, 15)
+_SCREENING_KS = (3, 7, 15)
 _SCREENING_ROWS = 2000
 _MOST_BAYES_ROWS = 50_000
 
@@ -148,8 +148,9 @@ def _neighbour_entries(lesson: Lesson, auto: Auto) -> list[Entry]:
 
 
 def _screened(classifier: NeighbourClassifier, method: KNN) -> Entry:
-    usual = tuning.usual_ks(classifier)
-    settings = [replace(method, k=k, weights="inverse") for k in _SCREENING_KS if k in usual]
+    largest = tuning.usual_ks(classifier)[-1]
+    ks = sorted({min(k, largest) for k in _SCREENING_KS})
+    settings = [replace(method, k=k, weights="inverse") for k in ks]
     is_large = classifier.classes.total > _SCREENING_ROWS
     return _entry(classifier, settings, _SCREENING_ROWS if is_large else None)
 

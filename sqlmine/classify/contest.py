@@ -103,12 +103,12 @@ def decide(entry: Entry, training: Training) -> Verdict:
 
 def decide_among(verdicts: Sequence[Verdict], training: Training) -> Verdict:
     """The best classifier. None gains by the luck of more settings, or of a smaller sample."""
-    deviation = min(verdicts, key=lambda each: each.loss).entry.deviation
+    surest = min(verdicts, key=lambda each: (-each.marks.total, each.loss))
     handicaps = []
     for verdict in verdicts:
         luck_of_tuning = verdict.loss - verdict.entry.losses.min()
-        standard_error = deviation / np.sqrt(verdict.marks.total)
-        handicaps.append(luck_of_tuning + standard_error)
+        standard_error = surest.entry.deviation / np.sqrt(verdict.marks.total)
+        handicaps.append(luck_of_tuning + 2 * standard_error)
     return _verdict([each.entry for each in verdicts], handicaps, training)
 
 

@@ -15,6 +15,7 @@ _LEAST_SHARE = 0.01  # of the rows; fewer repeats cannot move a figure by more t
 # Features with few values repeat by chance: many times over, and with different labels.
 _MOST_COPIES = 4
 _MOST_DISAGREEING = 0.05  # of the repeats
+_LEAST_DISTINCT_ROWS = 20
 _LEAST_FLATTERY = 0.02  # in accuracy
 
 
@@ -65,8 +66,9 @@ class Repeats:
         return replace(self.lesson, training=replace(training, data=data, classes=classes))
 
     def marks_without(self, method: Method) -> Marks | None:
-        """By leave-one-out on the distinct rows. None if they are too few for the method's k."""
-        if not isinstance(method, NaiveBayes) and (method.k or 0) >= self.distinct_rows:
+        """By leave-one-out on the distinct rows. None if they are too few."""
+        k = None if isinstance(method, NaiveBayes) else method.k
+        if self.distinct_rows < _LEAST_DISTINCT_ROWS or self.distinct_rows <= (k or 0):
             return None
         with held_notes():
             return left_out.marks(self.without.fit(method))

@@ -1,5 +1,8 @@
 """Known results, and sensible ones by default, on public data sets."""
 
+import re
+
+import pandas as pd
 import pytest
 
 from sqlmine import KNN, NaiveBayes, Parzen
@@ -63,3 +66,39 @@ def test_a_model_from_one_file_scores_another(db, data):
     model = db.fit(NaiveBayes(), data / "samples/adult_train.csv", label="income")
 
     assert model.evaluate(data / "samples/adult_test.csv").accuracy > 0.81
+
+
+def test_the_repeated_wines_are_noted_and_do_not_choose_k(db, data, caplog):
+    wines = data / "samples/winequality-red.csv"
+
+    [nearest] = db.fit(KNN(1), wines, label="quality").summary()
+
+    assert nearest["accuracy"] == pytest.approx(0.66, abs=0.01)
+    assert re.search(r"240 repeated rows\. On its 1,359 distinct rows.* is 5[12]\.\d%", caplog.text)
+    assert db.fit(KNN(weights="uniform"), wines, label="quality").method.k > 5
+
+
+@pytest.fixture(scope="module")
+def few_rich(data):
+    """Training and test rows of the census, with 2% in the rarer class."""
+    adults = pd.read_csv(data / "samples/adult_train.csv")
+    poor, rich = (rows for _, rows in adults.groupby("income"))
+    return pd.concat([poor[:4900], rich[:100]]), pd.concat([poor[-4900:], rich[-100:]])
+
+
+def test_a_rare_class_shows_in_the_figures(db, few_rich):
+    [summary] = db.fit(KNN(), few_rich[0], label="income").summary()
+
+    assert summary["baseline"] == 0.98
+    assert summary["accuracy"] == pytest.approx(0.98, abs=0.005)
+    assert summary["balanced_accuracy"] < 0.65
+
+
+@pytest.mark.parametrize("method", [Parzen])
+def test_tuning_does_not_undo_equal_priors(db, few_rich, method):
+    training, tested = few_rich
+
+    evaluation = db.fit(method(prior="uniform"), training, label="income").evaluate(tested)
+
+    assert evaluation.classes[1]["recall"] > 0.7
+    assert evaluation.balanced_accuracy > 0.77
