@@ -1,6 +1,7 @@
 """`load`: puts a source into a table of the user's."""
 
 import os
+from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -8,16 +9,41 @@ from typing import Any
 
 from sqlmine import samples, sources
 from sqlmine.association.layouts import read_lines
+from sqlmine.engine import DataError, Relation
 from sqlmine.messages import Error, counted, note, quoted
 from sqlmine.options.baskets import LoadOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.result import Result
 from sqlmine.sources import Request, values
 from sqlmine.sources.dataset import is_text
-from sqlmine.store import Store
+from sqlmine.store import DuckStore, Store
 from sqlmine.store.base import WriteMode
 
 _MINED_BY_DEFAULT = ("basket", "item")
+
+
+@dataclass
+class _Target:
+    store: Store
+    table: str
+    mode: WriteMode
+    is_written: bool = False
+
+    @property
+    def can_try(self) -> bool:
+        """Whether a write that fails leaves no trace, and the table holds only the new rows."""
+        is_embedded = isinstance(self.store, DuckStore)
+        return (
+            is_embedded and self.mode != "append" and not self.store.engine.in_callers_transaction
+        )
+
+    def try_to_write(self, rows: Relation) -> Relation | None:
+        try:
+            self.store.write(self.table, rows, self.mode)
+        except DataError:
+            return None
+        self.is_written = True
+        return self.store.read(self.table, None, list)
 
 
 def load(store: Store, source: Any, options: LoadOptions) -> Result:
@@ -28,19 +54,22 @@ def load(store: Store, source: Any, options: LoadOptions) -> Result:
     # As a path, a folder is not taken for the table that is named after it.
     store.check_can_write(table, mode, Path(source) if is_folder else source)
     engine.progress("Reading")
+    target = _Target(store, table, mode)
     if options.layout or options.item or options.split:
         lines = read_lines(store, source, options)
         keys = ", ".join(f"{key} AS {engine.name(name)}" for key, name in lines.keys.items())
         rows = lines.relation.select(f"{keys}, item")
     else:
         verbatim = [*_MINED_BY_DEFAULT, *options.categories, *_text_columns(store, table, mode)]
-        request = Request(options, verbatim=verbatim, shape="either", is_kept=True)
+        keep = target.try_to_write if target.can_try and not options.where else None
+        request = Request(options, verbatim=verbatim, shape="either", is_kept=True, keep=keep)
         data = sources.read(store, source, request)
         for column, doubt in data.doubts.items():
             note(f"Loaded as text. {values.complaint(engine, data, column, doubt)}")
         rows = data.relation
     count = engine.value(f"SELECT count(*) FROM {rows}")
-    store.write(table, rows, mode)
+    if not target.is_written:
+        store.write(table, rows, mode)
     note(f"Loaded {counted(count, 'row')} into {quoted(table)}.")
     return Result.of(engine, {"table": "STRING", "rows": "BIGINT"}, [(table, count)])
 

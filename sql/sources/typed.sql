@@ -1,11 +1,14 @@
 {# Text columns as the values that they spell. In: source, readings (column: Reading), verbatim,
-   may_be_guarded, flag. Out: those columns, and under `flag` whether the row has a value that does not fit. #}
+   may_be_guarded, flag, largest (if given, no larger fraction fits).
+   Out: those columns, and under `flag` whether the row has a value that does not fit. #}
 {% from "export/_guard.sql" import unguarded %}
 {% from "sources/_spelling.sql" import converted, is_out_of_range, missing, spellings, trimmed %}
 
 {% macro misfit(value, raw, reading, is_verbatim) -%}
   CASE
-  {% if reading.type == "DOUBLE" %}
+  {% if reading.type == "DOUBLE" and largest %}
+    WHEN abs({{ value }}) NOT BETWEEN 1e-300 AND {{ largest }} THEN {{ matches(raw, "[^eE]*[1-9].*") }}
+  {% elif reading.type == "DOUBLE" %}
     WHEN {{ is_out_of_range(raw, value) }} THEN true
   {% endif %}
   {% if reading.type == "BIGINT" %}

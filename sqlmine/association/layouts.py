@@ -16,7 +16,7 @@ from sqlmine.sources import Dataset, Request, advice, arff, features
 from sqlmine.sources.dataset import is_text
 from sqlmine.sources.decoding import STANDARD_INPUT, suffix_of
 from sqlmine.sources.request import NoLayoutError
-from sqlmine.sources.stops import Choice, UnsettledError
+from sqlmine.sources.stops import Choice, MisusedError, UnsettledError
 from sqlmine.store import Store
 
 __all__ = ["Lines", "default_layout", "read_lines"]
@@ -44,7 +44,7 @@ def read_lines(
         data = replace(data, relation=engine.store(needed, "source"))
 
     if options.layout in _COLUMN_LAYOUTS:
-        keys, items = [], row_items.by_column(engine, data, options, extras.values())
+        keys, items = [], row_items.by_column(engine, data, options, extras.values(), vocabulary)
     elif options.layout == "wide":
         keys = [data.column(name) for name in options.basket]
         items = row_items.across(engine, data, options, [*keys, *extras.values()])
@@ -161,7 +161,7 @@ def _basket_and_item(options: BasketOptions) -> tuple[list[str], str]:
         return list(options.basket or ["basket"]), "item"
     item, *others = options.item_columns
     if others:
-        raise UnsettledError(
+        raise MisusedError(
             "--item takes one value, except with --layout wide.",
             [Choice("each row has its items in these columns", {"layout": "wide"})],
         )

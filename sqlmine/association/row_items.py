@@ -129,12 +129,17 @@ def _is_in(name: str, names: Collection[str]) -> bool:
 
 
 def by_column(
-    engine: Engine, data: Dataset, options: BasketOptions, reserved: Collection[str]
+    engine: Engine,
+    data: Dataset,
+    options: BasketOptions,
+    reserved: Collection[str],
+    vocabulary: Relation | None,
 ) -> Items:
     """Items are named after their columns: as one-hot, or as column=value."""
     columns = features.describe(engine, data, options, reserved)
     if columns and options.layout == "onehot":
-        columns = _flags(engine, data, options, columns)
+        are_chosen = bool(options.features) or vocabulary is not None
+        columns = _flags(engine, data, options, columns, are_chosen)
     if not columns:
         raise Error("No column is left to make items from. Name one with --feature.")
     if options.layout == "onehot":
@@ -150,7 +155,11 @@ def by_column(
 
 
 def _flags(
-    engine: Engine, data: Dataset, options: BasketOptions, columns: list[features.Feature]
+    engine: Engine,
+    data: Dataset,
+    options: BasketOptions,
+    columns: list[features.Feature],
+    are_chosen: bool,
 ) -> list[features.Feature]:
     """The columns that say whether a basket has an item. Those of dates and periods cannot."""
     found: dict[str, dict[str, str]] = {"stray": {}, "span": {}, "always": {}}
@@ -164,7 +173,7 @@ def _flags(
         if c.name in found["span"] or data.columns[c.name].startswith(is_time)
     ]
     flags = [column for column in columns if column.name not in spans]
-    always = [name for name in found["always"] if name not in spans and not options.features]
+    always = [name for name in found["always"] if name not in spans and not are_chosen]
     others = [*found["stray"], *always]
     excluded = [*options.exclude_columns, *others]
     leave_out = [Choice(f"{listed(others)} can be left out", {"exclude_columns": excluded})]

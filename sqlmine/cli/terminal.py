@@ -11,6 +11,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
+import typer
+
 from sqlmine import signals
 from sqlmine.cli.stopping import stopping
 from sqlmine.messages import Error, log, note, printable_lines, quoted
@@ -45,7 +47,7 @@ def opened(
     """
     from sqlmine import export
     from sqlmine.engine import DuckEngine
-    from sqlmine.sources.stops import UnsettledError
+    from sqlmine.sources.stops import MisusedError, UnsettledError
     from sqlmine.store.targets import database_file
 
     path = database_file(session.db)
@@ -72,7 +74,10 @@ def opened(
         try:
             yield database
         except UnsettledError as stop:
-            raise Error(stop.with_command(["sqlmine", *sys.argv[1:]])) from stop
+            message = stop.with_command(["sqlmine", *sys.argv[1:]])
+            if isinstance(stop, MisusedError):
+                raise typer.BadParameter(printable_lines(message)) from stop
+            raise Error(message) from stop
 
 
 def _connect(session: SessionOptions, target: str | Path | None, **details: Any) -> "Database":

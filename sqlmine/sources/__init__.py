@@ -29,9 +29,11 @@ from pathlib import Path
 from typing import Any
 
 from sqlmine.engine import DuckEngine, Engine
+from sqlmine.messages import Error
 from sqlmine.sources import files, frames, parquet, paths, scans, values
 from sqlmine.sources.dataset import Dataset, Habits, find_column
 from sqlmine.sources.request import Request
+from sqlmine.sources.stops import UnsettledError
 from sqlmine.store import Store
 from sqlmine.store.base import is_query, narrowed
 
@@ -62,7 +64,12 @@ def _read_files(engine: Engine, found: paths.Files, request: Request) -> Dataset
     engine.inputs.append(found)
     # Parquet is read only as the job needs it, so damage shows up in any of its statements.
     engine.suspects.append(lambda: parquet.require_undamaged(engine, found))
-    loaded = _with_duckdb(engine, lambda duck: files.read(duck, found, request))
+    try:
+        loaded = _with_duckdb(engine, lambda duck: files.read(duck, found, request))
+    except UnsettledError as stop:
+        if request.takes_options:
+            raise
+        raise Error(f"{stop.problem} Put it in a table with `load`, and name that.") from None
     for column, doubt in loaded.doubts.items():
         # Compared as text, 9 would come after 10.
         if request.filters_on(column, followed_by=_COMPARED_BY_ORDER):

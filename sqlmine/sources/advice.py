@@ -16,7 +16,7 @@ from sqlmine.sources.request import Request
 from sqlmine.sources.sheets import HEAD_ROWS
 from sqlmine.sources.stops import Choice, UnsettledError
 
-_QUESTION = "Say how the baskets are laid out."
+_QUESTION = "Say how the baskets are laid out, with --basket and --item or with --layout."
 _BASKET_NAME = re.compile(r"basket|order|invoice|trans|receipt|ticket|bill|cart|^tid$", re.I)
 _ITEM_NAME = re.compile(r"item|produ[ck]t|arti[ck][el]|descr|sku|stock", re.I)
 _NOT_A_NAME = re.compile(r"date|time|price|quantity|qty|amount|total|count$", re.I)

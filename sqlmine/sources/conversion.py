@@ -39,8 +39,13 @@ def typed(
     text = _Text(engine, everything, columns, verbatim, decimal, request.habits, has_cells, texts)
 
     readings = text.readings(sample)
-    in_doubt = any(reading.doubt for reading in readings.values())
-    rows = None if in_doubt else text.converted_if_all_fit(readings)
+    rows: Relation | None = None
+    if request.keep and _need_no_second_look(readings):
+        if table := request.keep(text.checked(readings)):
+            _note_merged_spellings(text, readings, sample)
+            return Dataset(table, engine.columns(table))
+    elif not any(reading.doubt for reading in readings.values()):
+        rows = text.converted_if_all_fit(readings)
     if rows is None:
         readings, rows = _from_every_row(text)
     if request.is_kept:
@@ -88,13 +93,27 @@ class _Text:
         return self.engine.query("sources/number_cells", source=self.rows, readings=readings)
 
     def converted(self, readings: Mapping[str, Reading], flag: str | None = None) -> Relation:
-        return self.engine.create(
+        return self.engine.store(self._query(readings, flag), "typed")
+
+    def checked(self, readings: Mapping[str, Reading]) -> Relation:
+        """Rows that raise an error at a value that does not fit, or may have lost digits."""
+        flag = self.engine.scratch.name("misfit")
+        rows = self._query(readings, flag, _LARGEST_EXACT_AMOUNT)
+        first, *others = map(self.engine.name, readings)
+        guarded = f"CASE WHEN {flag} THEN error('A value does not fit') ELSE {first} END AS {first}"
+        return rows.select(", ".join([guarded, *others]))
+
+    def _query(
+        self, readings: Mapping[str, Reading], flag: str | None, largest: float | None = None
+    ) -> Relation:
+        return self.engine.query(
             "sources/typed",
             source=self.spelt_for(readings),
             readings=readings,
             verbatim=self.verbatim,
             may_be_guarded=not self.has_cells,
             flag=flag,
+            largest=largest,
         )
 
     def converted_if_all_fit(self, readings: Mapping[str, Reading]) -> Relation | None:
@@ -104,6 +123,12 @@ class _Text:
             return table.select(f"* EXCLUDE ({flag})")
         self.engine.drop(table)
         return None
+
+
+def _need_no_second_look(readings: _Readings) -> bool:
+    """Whether `_changed_numbers` and `_with_lists` have nothing to find but a huge amount."""
+    is_open = any(reading.doubt or reading.may_be_lists for reading in readings.values())
+    return not is_open and not any(map(is_identifier_name, _fractions(readings)))
 
 
 def _from_every_row(text: _Text) -> tuple[_Readings, Relation]:

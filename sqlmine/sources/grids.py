@@ -80,6 +80,7 @@ class _Grid:
     def _body(self) -> Iterator[list[str]]:
         sheet, width, header = self.sheet, len(self.columns), self.header
         least = 0 if self.is_wide else self.width_in_use
+        has_ids = self.is_wide and guesses.are_figures(guesses.column(self.rows[1:-1], 0))
         short: list[int] = []
         ends_in_a_lone_value = False
         first = self.start + (sheet.options.header_rows or 0)
@@ -87,7 +88,8 @@ class _Grid:
             if len(row) > width:
                 raise self._too_long(line, row)
             is_data = row != header
-            ends_in_a_lone_value = is_data and written == 1 < least
+            is_lone = is_data and written == 1
+            ends_in_a_lone_value = is_lone and (least > 1 or (has_ids and guesses.is_word(row[0])))
             if is_data and written < least:
                 short.append(line)
             if is_data:
@@ -121,7 +123,8 @@ def read(engine: Engine, sheets: Sequence[Sheet], request: Request, folder: Path
 
     def load(scans: Sequence[Scan | None]) -> Dataset:
         raw = engine.query("sources/text_files", scans=scans, columns=used)
-        typed = conversion.typed(engine, raw, used, request, has_cells=has_cells)
+        asked = replace(request, keep=None) if spare else request
+        typed = conversion.typed(engine, raw, used, asked, has_cells=has_cells)
         typed = replace(typed, columns={name: typed.columns[name] for name in wanted})
         return _without_empty(engine, typed, spare)
 

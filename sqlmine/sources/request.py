@@ -1,10 +1,11 @@
 """What a job asks of a source: which columns, and how to read them."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from sqlmine.engine import Relation
 from sqlmine.messages import Error, folded
 from sqlmine.options.baskets import BasketOptions
 from sqlmine.options.reading import ReadOptions
@@ -36,6 +37,12 @@ class Request:
     """Needed columns that the user did not name."""
     is_kept: bool = False
     """Whether the rows become a table, for jobs to come: any column may be an identifier then."""
+    keep: Callable[[Relation], Relation | None] | None = None
+    """Makes that table, so that the rows of a clean text file need no working copy.
+
+    A reader may call it, with rows that fail if a value does not fit its type. It gives the
+    table, or None if they failed.
+    """
     habits: Habits = NO_HABITS
     """Those of an earlier file. They settle only what this one and the options leave open."""
 
@@ -43,6 +50,11 @@ class Request:
     def names(self) -> list[str]:
         """Every column that the job knows by name."""
         return [*self.needed, *self.assumed, *self.excluded, *self.mentioned]
+
+    @property
+    def takes_options(self) -> bool:
+        """A job's second source, such as a taxonomy, is read with none of the user's options."""
+        return type(self.options) is not ReadOptions
 
     @property
     def takes_layout(self) -> bool:

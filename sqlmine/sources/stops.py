@@ -57,5 +57,9 @@ class UnsettledError(Error):
         return ("\n" if len(offers) > 1 else " ").join([self.problem, *offers])
 
 
+class MisusedError(UnsettledError):
+    """The doubt lies in the options, and not in the source."""
+
+
 def _joined(words: Iterable[str]) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

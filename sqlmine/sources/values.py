@@ -132,7 +132,11 @@ def stop(engine: Engine, source: object, column: str, doubt: tuple[str, str]) ->
 
 def note_case_variants(engine: Engine, source: object, column: str, noun: str) -> None:
     for variants in engine.fetch("sources/case_variants", source=source, column=column):
-        note(f"Some {noun} differ only in case, as {listed(variants)}. --ignore-case merges them.")
+        differ, pair = f"Some {noun} differ only in", listed(variants)
+        if len({variant.count(" ") for variant in variants}) > 1:
+            note(f"{differ} a no-break space, as {pair}. They stay apart until you correct it.")
+        else:
+            note(f"{differ} case, as {pair}. --ignore-case merges them.")
 
 
 def _reading(

@@ -81,7 +81,11 @@ def _basket_lines(folder):
     table("Itemsets from a file of 5M items", "items", "long", "a basket a line", "ratio")
     for kind in ITEMS:
         long, lines = (
-            measure(sqlmine.connect, lambda db, path=path: db.itemsets(path, min_count=2000).rows(), list)
+            measure(
+                sqlmine.connect,
+                lambda db, path=path: db.itemsets(path, min_count=2000).rows(),
+                list,
+            )
             for path in basket_files(folder, kind)
         )
         assert long.answer == lines.answer

@@ -70,6 +70,13 @@ def test_duckdb_reads_a_clean_file_itself(style, file, loaded, caplog):
     assert caplog.text.count("read_csv(") == caplog.text.count(f"'{path}'") > 0
 
 
+def test_a_clean_file_goes_straight_into_its_table(file, loaded, caplog):
+    caplog.set_level("DEBUG", "sqlmine.sql")
+    assert len(loaded(file(CLEAN + "3,tea,1.5\n" * MANY))) == len(TABLE) + MANY
+    assert "_typed_" not in caplog.text
+    assert "Loaded 3,003 rows" in caplog.text
+
+
 def test_a_skipped_title_is_noted(file, loaded, caplog):
     loaded(file("Sales\n" + CLEAN))
     assert "Skipped 1 row above the header" in caplog.text
@@ -158,6 +165,10 @@ def test_identifiers_stay_as_typed(rows_before, file, counts):
         ("1.5", "1,234.5", 1234.5),
         ("1,5", "1.234,5", 1234.5),
         ("1.5", "1_0", "1_0"),
+        ("1.5", "\xa02.5", 2.5),
+        ("1.5", "0.0", 0),
+        ("1.5", "1e-400", "1e-400"),
+        ("1.5", "12345678901234567.89", "12345678901234567.89"),
         ("", "word", "word"),
         ("yes", "no", "no"),
         ("x", '  "y"', "y"),

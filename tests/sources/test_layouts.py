@@ -214,6 +214,11 @@ def test_thin_spaces_group_digits(rows_before, file, loaded):
     assert loaded(file(content))[-1] == (2900, 1234.5, "101 102")
 
 
+def test_items_that_differ_in_a_no_break_space_are_noted(anywhere, caplog):
+    assert len(mined(anywhere, [["whole milk"], ["whole\xa0milk"]])[1]) == 2
+    assert "differ only in a no-break space" in caplog.text
+
+
 def test_quotes_that_join_rows_far_down_are_found(file, loaded):
     path = file("y\ttext\n" + "ok\thi\n" * 3000 + 'ok\t"see you\nad\twin\nok\tsoon"\n')
     with pytest.raises(Error, match="line 3002: a quote joins lines"):

@@ -187,11 +187,6 @@ STOPS = {
         f"{ITEMS} --item product",
         {"--basket order --item product": TEA_AND_JAM},
     ),
-    "two --item": (
-        "a,b/tea,jam/tea,",
-        f"{ITEMS} --item a --item b",
-        {"--layout wide": (2, {"tea": 2, "jam": 1})},
-    ),
     "words between spaces": (
         "tea jam/tea jam bun/tea",
         f"{ITEMS} --layout lines",
@@ -299,6 +294,14 @@ STOPS = {
             "--skip-footer 0": (4, TEA_AND_JAM[1] | once("Total", "6")),
         },
     ),
+    "a remark under wide baskets": (
+        "id,a,b/1,tea,jam/2,tea,/Exported today",
+        f"{ITEMS} --layout wide --basket id",
+        {
+            "--skip-footer 1": (2, {"tea": 2, "jam": 1}),
+            "--skip-footer 0": (3, {"tea": 2, "jam": 1}),
+        },
+    ),
     "units": (
         "kind,length/,mm/a,1/b,2",
         LOAD,
@@ -347,6 +350,19 @@ def test_a_table_is_offered_its_layouts_too(run, offered):
         db.load({"order_id": [1, 1, 2], "product": ["tea", "jam", "tea"]}, table="sales")
     [command] = offered(ITEMS.replace("data.csv", "sales"))
     assert run(command) == (2, {"tea": 2, "jam": 1})
+
+
+def test_two_items_are_wrong_usage_but_for_wide(cli, file, run):
+    file("a,b\ntea,jam\ntea,\n")
+    stopped = cli(*ITEMS.split(), "--item", "a", "--item", "b", status=2)
+    assert run(stopped.stderr.splitlines()[-1]) == (2, {"tea": 2, "jam": 1})
+
+
+def test_no_option_is_offered_for_a_taxonomy(file, run):
+    file("basket,item\n1,7\n")
+    file("7,hot\n8,hot\n", "groups.csv")
+    with pytest.raises(Error, match=r"looks like data.*with `load`, and name that\.$"):
+        run(f"sqlmine {ITEMS} --taxonomy groups.csv")
 
 
 def test_the_program_prints_commands_that_a_shell_runs(cli, file):
