@@ -1,7 +1,6 @@
 {# A row's features as evidence: a line for each number, value or word, with its log likelihood in
-   each class. Lines keep the SQL short, however many features and classes there are. #}
-{% from "bayes/_features.sql" import counted_value, real, words %}
-{% from "bayes/_normal.sql" import log_normal_of_line %}
+   each class of a block. Lines keep the SQL short, however many features there are. #}
+{% from "bayes/_features.sql" import cells, point, real, words %}
 
 {# Stands for the log of 0, so that the class with the fewest impossible values still wins. #}
 {% set impossible = "-1e9" %}
@@ -14,68 +13,60 @@
        ELSE {{ impossible }} END
 {%- endmacro %}
 
-{# The lines of some features (index: expression), joined with their table. Missing values have none. #}
-{% macro lines(rows, columns, features, table, by_value) -%}
-(
-  SELECT v.*, t.* {{ without(["feature", "value"] if by_value else ["feature"]) }}
-  FROM (
-    SELECT {{ columns }}, {{ element(list(features), "place + 1") }} AS feature, value
-    FROM (
-      SELECT {{ columns }}, {{ explode_numbered("cells", "place", "value") }}
-      FROM (SELECT {{ columns }}, {{ list(features.values()) }} AS cells FROM {{ rows }})
-    )
-    WHERE value IS NOT NULL
-  ) v
-  JOIN {{ table }} t ON t.feature = v.feature{{ " AND t.value = v.value" if by_value }}
-)
+{# The log of a normal density, less the constant that all classes share. Given literals, it folds to two products. #}
+{% macro log_normal(value, mean, variance) -%}
+  {% set gap = "(%s - %s)" % (value, mean) -%}
+  (-0.5e0 * ln({{ variance }}) - {{ gap }} * {{ gap }} * (0.5e0 / {{ variance }}))
 {%- endmacro %}
 
-{% macro number_lines(rows, columns, terms) -%}
-  {% set features = {} %}
-  {% for index in terms.normals %}
-    {% set _ = features.update({index: "f%d" % index}) %}
-  {% endfor %}
-  {{ lines(rows, columns, features, terms.tables["normals"], by_value=false) }}
+{# The numbers that have a normal density, each joined with its lines of a table. #}
+{% macro number_lines(rows, columns, terms, table) -%}
+  {% set numbers = {} %}
+  {% for index in terms.normals %}{% set _ = numbers.update({index: "f%d" % index}) %}{% endfor %}
+  (SELECT * FROM {{ cells(rows, columns, numbers) }} v JOIN {{ table }} t USING (feature))
 {%- endmacro %}
 
-{% macro value_lines(rows, columns, terms) -%}
-  {% set features = {} %}
-  {% for index in terms.counted %}
-    {% set _ = features.update({index: counted_value(index, terms.kinds[index], terms.grids.get(index))}) %}
+{# The same for features that are looked up by value: categories, flags and the points of grids. #}
+{% macro value_lines(rows, columns, terms, table, indexes) -%}
+  {% set values = {} %}
+  {% for index in indexes %}
+    {% set is_text = terms.kinds[index] == "category" %}
+    {% set value = "f%d" % index if is_text else point(index, terms.grids.get(index)) ~ "::STRING" %}
+    {% set _ = values.update({index: value}) %}
   {% endfor %}
-  {{ lines(rows, columns, features, terms.tables["values"], by_value=true) }}
+  (SELECT * FROM {{ cells(rows, columns, values) }} v JOIN {{ table }} t USING (feature, value))
 {%- endmacro %}
 
 {% macro words_of(rows, columns, index) -%}
-  (SELECT {{ columns }}, {{ explode(words("f" ~ index)) }} AS value FROM {{ rows }})
+  (SELECT {{ columns }}, {{ index }} AS feature, {{ explode(words("f" ~ index)) }} AS value FROM {{ rows }})
 {%- endmacro %}
 
-{# For rows to label: number, feature, word (of a text), l_0, l_1, ... What was never seen has no line. #}
+{# For rows to label: number, block, feature, word (of a text), l_0, l_1, ... What was never seen has no line. #}
 {% macro evidence(rows, terms, with_numbers) -%}
-{% set union = joiner("UNION ALL") %}
+{% set union, slots, tables = joiner("UNION ALL"), terms.blocks.slots, terms.tables %}
 (
   {% if terms.normals and with_numbers %}
   {{ union() }}
-  SELECT number, feature, NULL::STRING AS word
-    {% for c in terms.classes %}
-    , {{ log_normal_of_line("mean_%d" % c, "variance_%d" % c, terms) }} AS l_{{ c }}
+  SELECT number, block, feature, NULL::STRING AS word
+    {% for slot in slots %}
+    , peak_{{ slot }} - (value - mean_{{ slot }}) * (value - mean_{{ slot }}) * fall_{{ slot }} AS l_{{ slot }}
     {% endfor %}
-  FROM {{ number_lines(rows, "number", terms) }}
+  FROM {{ number_lines(rows, "number", terms, tables["normals"]) }}
   {% endif %}
-  {% if terms.counted %}
+  {% for table, indexes in [("values", terms.categories), ("points", terms.grids)] if indexes %}
   {{ union() }}
-  SELECT number, feature, NULL::STRING AS word{% for c in terms.classes %}, l_{{ c }}{% endfor +%}
-  FROM {{ value_lines(rows, "number", terms) }}
-  {% endif %}
+  SELECT number, block, feature, NULL::STRING AS word{% for slot in slots %}, l_{{ slot }}{% endfor +%}
+  FROM {{ value_lines(rows, "number", terms, tables[table], indexes) }}
+  {% endfor %}
   {% for index in terms.texts %}
   {{ union() }}
-  SELECT number, feature, w.value AS word{% for c in terms.classes %}, l_{{ c }}{% endfor +%}
+  SELECT number, block, feature, value AS word{% for slot in slots %}, l_{{ slot }}{% endfor +%}
   FROM {{ words_of(rows, "number", index) }} w
-  JOIN {{ terms.tables["words"] }} t ON t.feature = {{ index }} AND t.value = w.value
+  JOIN {{ tables["words"] }} t USING (feature, value)
   {% endfor %}
   {% if not union.used %}
-  SELECT 0::BIGINT AS number, 0 AS feature, NULL::STRING AS word
-    {% for c in terms.classes %}, 0e0 AS l_{{ c }}{% endfor +%}
+  SELECT 0::BIGINT AS number, 0 AS block, 0 AS feature, NULL::STRING AS word
+    {% for slot in slots %}, 0e0 AS l_{{ slot }}{% endfor +%}
   WHERE false
   {% endif %}
 )

@@ -14,15 +14,28 @@
 
 {# The number of the point of a grid that is nearest to a value. #}
 {% macro grid_point(value, grid) -%}
-  {% set steps = "(%s - %s) / %s" % (value, real(grid.start), real(grid.step)) -%}
-  round(least(greatest({{ steps }}, 0), {{ grid.points - 1 }}))::INTEGER
+  CASE
+  {% for stretch in grid.stretches %}
+    {% set steps = "(%s - %s) / %s" % (value, real(stretch.start), real(stretch.step)) %}
+    WHEN {{ value }} {{ "IS NOT NULL" if loop.last else "< " ~ real(stretch.end) }}
+    THEN {{ grid.firsts[loop.index0] }} + round(least(greatest({{ steps }}, 0), {{ stretch.points - 1 }}))::INTEGER
+  {% endfor %}
+  END
 {%- endmacro %}
 
-{# The text under which feature number `index` is counted. A density counts the points of its grid. #}
-{% macro counted_value(index, kind, grid) -%}
-  {% set f = "f" ~ index %}
-  {% if kind == "category" %}{{ f }}
-  {%- elif kind == "flag" %}CASE {{ f }} WHEN 0 THEN '0' WHEN 1 THEN '1' END
-  {%- else %}CASE WHEN {{ f }} IS NOT NULL THEN {{ grid_point(f, grid) }}::STRING END
-  {%- endif %}
+{# The whole number under which a flag, or a number with a grid, is counted. #}
+{% macro point(index, grid) -%}
+  {{ grid_point("f%d" % index, grid) if grid else "CASE f%d WHEN 0 THEN 0 WHEN 1 THEN 1 END" % index }}
+{%- endmacro %}
+
+{# A line of feature and value for each of some cells (index: expression) of each row, unless it is missing. #}
+{% macro cells(rows, columns, expressions) -%}
+(
+  SELECT {{ columns }}, {{ element(list(expressions), "place + 1") }} AS feature, value
+  FROM (
+    SELECT {{ columns }}, {{ explode_numbered("cells", "place", "value") }}
+    FROM (SELECT {{ columns }}, {{ list(expressions.values()) }} AS cells FROM {{ rows }})
+  )
+  WHERE value IS NOT NULL
+)
 {%- endmacro %}

@@ -1,27 +1,34 @@
-{# Laplace-smoothed log likelihoods of the counted values, with a column for each class.
-   In: counts, features (indexes), classes, alpha.
-   Out: feature, value, seen (in all classes), different (values of the feature), and for each class c:
-   n_c, total_c, l_c, and own_c, which is l_c with one row of this value taken out of the class. #}
+{# Laplace-smoothed log likelihoods of the counted values.
+   In: counts, features (indexes), blocks, alpha.
+   Out: feature, value, block, seen (in all classes), different (values of the feature), and for each slot:
+   n_0, total_0 (of the feature in that class), l_0. #}
+{% from "bayes/_blocks.sql" import in_blocks %}
 {% from "bayes/_evidence.sql" import log_share %}
-WITH by_value AS (
-  SELECT feature, value, sum(n)::BIGINT AS seen
-  {% for c in classes %}
-    , sum(CASE WHEN class = {{ c }} THEN n ELSE 0 END)::BIGINT AS n_{{ c }}
+WITH wanted AS (
+  SELECT * FROM {{ counts }} WHERE feature IN ({{ features | join(", ") }})
+),
+known AS (
+  SELECT feature, value, sum(n)::BIGINT AS seen FROM wanted GROUP BY feature, value
+),
+by_block AS (
+  SELECT feature, value, {{ quotient("class", blocks.width) }}::INTEGER AS block
+  {% for slot in blocks.slots %}
+    , sum(CASE WHEN class % {{ blocks.width }} = {{ slot }} THEN n END)::BIGINT AS n_{{ slot }}
   {% endfor %}
-  FROM {{ counts }}
-  WHERE feature IN ({{ features | join(", ") }})
-  GROUP BY feature, value
+  FROM wanted
+  GROUP BY 1, 2, 3
 ),
 with_totals AS (
-  SELECT *, count(*) OVER (PARTITION BY feature) AS different
-  {% for c in classes %}
-    , sum(n_{{ c }}) OVER (PARTITION BY feature)::BIGINT AS total_{{ c }}
+  SELECT feature, value, block, seen, count(*) OVER (PARTITION BY feature, block) AS different
+  {% for slot in blocks.slots %}
+    , coalesce(n_{{ slot }}, 0) AS n_{{ slot }}
+    , coalesce(sum(b.n_{{ slot }}) OVER (PARTITION BY feature, block), 0)::BIGINT AS total_{{ slot }}
   {% endfor %}
-  FROM by_value
+  FROM {{ in_blocks("known", blocks) }} k
+  LEFT JOIN by_block b USING (feature, value, block)
 )
 SELECT *
-{% for c in classes %}
-  , {{ log_share("n_%d" % c, "total_%d" % c, "different", alpha) }} AS l_{{ c }}
-  , {{ log_share("n_%d - 1" % c, "total_%d - 1" % c, "different", alpha) }} AS own_{{ c }}
+{% for slot in blocks.slots %}
+  , {{ log_share("n_%d" % slot, "total_%d" % slot, "different", alpha) }} AS l_{{ slot }}
 {% endfor %}
 FROM with_totals

@@ -1,27 +1,27 @@
-{# Score rows: log prior + the sum of log likelihoods, for each class. A missing value, an unseen
+{# Score rows: log prior + the sum of log likelihoods, for each class. A missing or wild value, an unseen
    category and an unseen word are skipped.
-   In: rows, terms, with_logs.
-   Out: number, class, probability, best (score), skipped (values), p0, p1, ..., and if asked, s0, s1, ... #}
-{% from "bayes/_evidence.sql" import evidence %}
+   In: rows, terms, with_runner_up.
+   Out: number, class, probability, best (score), skipped (values), runner_up (if asked), p0, p1, ... #}
+{% from "bayes/_blocks.sql" import constant_in, in_blocks %}
+{% from "bayes/_decision.sql" import decided, with_probabilities %}
+{% from "bayes/_evidence.sql" import evidence, log_normal %}
 {% from "bayes/_features.sql" import real %}
-{% from "bayes/_normal.sql" import log_normal %}
-{% from "bayes/_scoring.sql" import decided %}
 {% from "classify/_sums.sql" import added %}
-{% set classes, written_out = terms.classes, terms.written_out %}
+{% set blocks, written_out = terms.blocks, terms.written_out %}
 {% set has_number_lines = terms.normals and not written_out %}
-{% set has_lines = has_number_lines or terms.counted or terms.texts %}
+{% set has_lines = has_number_lines or terms.looked_up or terms.texts %}
 
-{% macro score(c) -%}
-  {% set logs = [real(terms.log_prior(c))] + (["coalesce(e.l_%d, 0)" % c] if has_lines else []) %}
+{% macro score(slot) -%}
+  {% set logs = ["coalesce(l_%d, 0)" % slot] if has_lines else [] %}
   {% for index, normal in written_out.items() %}
-    {% set log = log_normal("f%d" % index, real(normal.means[c]), real(normal.variances[c])) %}
+    {% set log = log_normal("f%d" % index, real(normal.means[slot]), real(normal.variances[slot])) %}
     {% set _ = logs.append("coalesce(%s, 0)" % log) %}
   {% endfor %}
-  greatest({{ added(logs) }}, {{ real(terms.lowest_score) }})
+  {{ constant_in(slot, terms.log_priors, blocks) }} + greatest({{ added(logs) }}, {{ real(terms.log_of_zero / 2) }})
 {%- endmacro %}
 
 {% macro values_used() -%}
-  {% set used = ["coalesce(e.used, 0)"] if has_lines else [] %}
+  {% set used = ["coalesce(used, 0)"] if has_lines else [] %}
   {% for index in written_out %}
     {% set _ = used.append("(f%d IS NOT NULL)::INTEGER" % index) %}
   {% endfor %}
@@ -29,18 +29,19 @@
 {%- endmacro %}
 
 WITH scored AS (
-  SELECT r.number, {{ terms.normals | length + terms.counted | length }} - {{ values_used() }} AS skipped
-  {% for c in classes %}
-    , {{ score(c) }} AS s{{ c }}
+  SELECT number, block, {{ terms.normals | length + terms.looked_up | length }} - {{ values_used() }} AS skipped
+  {% for slot in blocks.slots %}
+    , {{ score(slot) }} AS s{{ slot }}
   {% endfor %}
-  FROM {{ rows }} r
+  FROM {{ in_blocks(rows, blocks) }} r
   {% if has_lines %}
   LEFT JOIN (
-    SELECT number, count(*) - count(word) AS used{% for c in classes %}, sum(l_{{ c }}) AS l_{{ c }}{% endfor +%}
+    SELECT number, block, count(*) - count(word) AS used
+      {% for slot in blocks.slots %}, sum(l_{{ slot }}) AS l_{{ slot }}{% endfor +%}
     FROM {{ evidence(rows, terms, with_numbers=has_number_lines) }}
-    GROUP BY number
-  ) e ON e.number = r.number
+    GROUP BY number, block
+  ) e USING (number, block)
   {% endif %}
 )
-SELECT number, class, probability, best, skipped{% for c in classes %}, p{{ c }}{{ ", s%d" % c if with_logs }}{% endfor +%}
-FROM {{ decided("scored", classes) }}
+{% set columns = "number, class, probability, best, skipped" ~ (", runner_up" if with_runner_up else "") %}
+{{ with_probabilities(columns, decided("scored", terms, with_runner_up), blocks) }}

@@ -1,25 +1,33 @@
 """A naive Bayes classifier: moments and counts, and the SQL that scores with them."""
 
+import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
 
-from sqlmine.classify.bayes import fitting
-from sqlmine.classify.bayes.densities import Normal
+import numpy as np
+
+from sqlmine.classify.bayes import fitting, saving
+from sqlmine.classify.bayes.columns import Column, columns_of, in_columns, refuse_too_large
+from sqlmine.classify.bayes.densities import Array, Normal
 from sqlmine.classify.bayes.macro import predict_macro
-from sqlmine.classify.bayes.moments import moments_table, normals_in
+from sqlmine.classify.bayes.numbers import Number
+from sqlmine.classify.bayes.scales import AS_IT_IS, Scale
 from sqlmine.classify.bayes.terms import Terms
 from sqlmine.classify.classifier import Classifier
-from sqlmine.classify.labels import NumberedTally
-from sqlmine.classify.samples import LARGEST, Training, refuse_infinite
+from sqlmine.classify.samples import Training
+from sqlmine.classify.schema import LARGEST
 from sqlmine.engine import Relation
 from sqlmine.messages import Error, counted, note
 from sqlmine.options.classifiers import FitOptions, NaiveBayes
 from sqlmine.store import Contents, DuckStore, Store
 
+_BELL = np.linspace(-4, 4, 121)  # deviations from the mean
+
 
 class BayesClassifier(Classifier):
-    """Its parts are `classes` and `counts`, and once saved, `moments` and `confusion`."""
+    """Its parts are `classes` and `counts`. Saving adds its numbers, and its leave-one-out."""
 
     method: NaiveBayes
     _training: Training
@@ -29,75 +37,122 @@ class BayesClassifier(Classifier):
     def fit(cls, store: Store, method: NaiveBayes, training: Training) -> Self:
         engine = store.engine
         engine.progress("Counting")
-        kinds, normals, counts = fitting.summarise(engine, training, method)
+        kinds, numbers, counts = fitting.learn(engine, training, method)
         schema = training.schema(kinds)
         fitted = cls(store, method, schema, {"classes": training.class_table, "counts": counts})
-        fitted.normals, fitted._training = normals, training
+        fitted.numbers, fitted._training = numbers, training
         engine.scratch.keep(fitted, training.data.relation, training.classes)
         return fitted
 
     @cached_property
+    def numbers(self) -> dict[int, Number]:
+        """Those that vary, by their index in `columns`."""
+        with_grids = self.method.density == "kernel"
+        return saving.numbers_in(self.engine, self.parts, with_grids=with_grids)
+
+    @property
     def normals(self) -> dict[int, Normal]:
-        """The moments of the numbers that vary, by the feature's index."""
-        return normals_in(self.engine, self.parts["moments"])
+        """The moments of the features that are numbers and vary, each on its scale."""
+        features = len(self.schema.features)
+        return {index: each.normal for index, each in self.numbers.items() if index < features}
 
     @cached_property
+    def columns(self) -> dict[int, Column]:
+        columns = columns_of(self.schema)
+        if self.schema.widths:
+            # The schema does not say which numbers of a vector are flags, but they are counted.
+            for (index,) in self.engine.rows(self.parts["counts"].select("DISTINCT feature").query):
+                if columns[index].place and index not in self.numbers:
+                    columns[index] = replace(columns[index], kind="flag")
+        return columns
+
+    @property
     def terms(self) -> Terms:
-        kinds, counts = list(self.schema.features.values()), self.parts["counts"]
-        terms = Terms.of(self.engine, self.method, kinds, self.classes.rows, self.normals, counts)
-        self.engine.scratch.keep(self, *terms.tables.values())
-        return terms
+        """With the costs as they are now: they may be set after fitting."""
+        return replace(self._terms, costs=self.schema.costs)
 
     def score(self, rows: Relation, count: int, *, explain: bool) -> Relation:
-        engine, terms = self.engine, self.terms
+        engine, terms, scaled = self.engine, self.terms, self._on_scales(rows, ["number"])
         engine.progress("Scoring")
-        scores = engine.create("bayes/scores", rows=rows, terms=terms, with_logs=explain)
+        with engine.in_any_order():
+            scores = engine.create("bayes/scores", rows=scaled, terms=terms, with_runner_up=explain)
         [(has_absurd_score, skipped)] = engine.rows(
             f"SELECT min(best) < {-LARGEST}, sum(skipped) FROM {scores}"
         )
-        # A grid would take infinity for its last point, and give it an ordinary score.
-        if has_absurd_score or terms.grids:
-            refuse_infinite(engine, rows, self.schema.numbers)
+        # A grid or a fence would give infinity an ordinary score.
+        if has_absurd_score or terms.grids or self._scales:
+            refuse_too_large(
+                engine, in_columns(engine, rows, ["number"], self.columns), self.columns
+            )
         if skipped:
             note(f"Skipped {counted(skipped, 'value')}, missing or not seen in training.")
         if not explain:
             return scores
-        names = self.schema.names
-        return engine.create("bayes/explain", rows=rows, scores=scores, terms=terms, names=names)
-
-    def leave_one_out(self) -> NumberedTally:
-        return self.engine.rows(f"SELECT actual, predicted, n FROM {self._confusion()}")
-
-    def contents(self, training: FitOptions) -> Contents:
-        """The training rows are not kept, so their leave-one-out result is."""
-        contents = super().contents(training)
-        parts = self.parts | {
-            "confusion": self._confusion(),
-            "moments": moments_table(self.engine, self.normals),
-        }
-        has_macros = isinstance(self.store, DuckStore)
-        macros = {"predict": predict_macro(self, self.terms)} if has_macros else {}
-        return replace(contents, parts=parts, macros=macros)
-
-    def _confusion(self) -> Relation:
-        """actual, predicted, n: the result of leave-one-out, which is computed once."""
-        if "confusion" not in self.parts:
-            tally = self.held_out().select(
-                "actual, class AS predicted, count(*) AS n", "GROUP BY 1, 2"
-            )
-            self.parts["confusion"] = self.engine.store(tally, "confusion")
-            self.engine.scratch.keep(self, self.parts["confusion"])
-        return self.parts["confusion"]
+        by_index = map(self.columns.get, range(max(self.columns) + 1))
+        names = [column.name if column else "" for column in by_index]
+        return engine.create("bayes/explain", rows=scaled, scores=scores, terms=terms, names=names)
 
     def held_out(self, sample: int | None = None) -> Relation:
-        """number, actual, class, p0, p1, ..., n. Every row is tested, whatever the `sample`."""
-        engine = self.engine
+        """number, actual, class, n, p0, p1, ... Every row is tested, whatever the `sample`."""
+        engine, terms, grouped = self.engine, self.terms, self.schema.group is not None
         engine.progress("Leaving one out")
+        kept = ["number", "class AS actual", *(["grp"] if grouped else [])]
         # Read more than once, so numbered once.
-        rows = engine.store(self._training.rows(engine, numbered=True), "rows")
-        moments = moments_table(engine, self.normals)
-        table = engine.create("bayes/leave_one_out", rows=rows, terms=self.terms, moments=moments)
-        tested = engine.rows(f"SELECT sum(n) FROM {table} GROUP BY actual ORDER BY actual")
+        rows = engine.store(
+            self._on_scales(self._training.rows(engine, numbered=True), kept), "rows"
+        )
+        tested = engine.rows(f"SELECT count(*) FROM {rows} GROUP BY actual ORDER BY actual")
         if [n for (n,) in tested] != self.classes.rows:
             raise Error("The training table has changed since this model was fitted. Fit again.")
-        return table
+        sums = terms.sums(engine)
+        with engine.in_any_order():
+            return engine.create(
+                "bayes/held_out", rows=rows, terms=terms, sums=sums, grouped=grouped
+            )
+
+    def likelihoods(self, index: int, classes: Sequence[int]) -> Relation:
+        """For a category, a flag or a text: value, and its log likelihood l_c in each class c."""
+        terms = self.terms
+        return self.engine.query(
+            "bayes/chosen_classes",
+            likelihoods=terms.tables["words" if index in terms.texts else "values"],
+            feature=index,
+            classes=classes,
+            blocks=terms.blocks,
+        )
+
+    def curve(self, index: int, number: int) -> tuple[Array, Array]:
+        """Values of a number, in its own units, and a class's density at each, on its scale."""
+        known = self.numbers[index]
+        normal, grid = known.normal, known.grid
+        if grid:
+            smoothed = replace(self.terms, numbers={index: known}).smoothed(self.engine)
+            places, logs = grid.stretches[0].start + grid.places, smoothed[index].logs[:, number]
+        else:
+            deviation = math.sqrt(normal.variances[number])
+            places = normal.means[number] + deviation * _BELL
+            logs = -(_BELL**2) / 2 - math.log(deviation)
+        return known.scale.restored(places), np.exp(logs) / math.sqrt(math.tau)
+
+    def contents(self, training: FitOptions) -> Contents:
+        parts = self.parts | saving.tables_of(self.engine, self.numbers)
+        macros = {}
+        if isinstance(self.store, DuckStore):
+            macros["predict"] = predict_macro(self, self.terms, self._on_scales)
+        return replace(super().contents(training), parts=parts, macros=macros)
+
+    @cached_property
+    def _terms(self) -> Terms:
+        kinds = {index: column.kind for index, column in self.columns.items()}
+        bare = Terms(self.method, self.classes.rows, kinds, self.numbers, self.parts["counts"], {})
+        terms = bare.with_tables(self.engine)
+        self.engine.scratch.keep(self, *terms.tables.values())
+        return terms
+
+    @cached_property
+    def _scales(self) -> dict[int, Scale]:
+        return {index: each.scale for index, each in self.numbers.items() if each.scale != AS_IT_IS}
+
+    def _on_scales(self, rows: Relation, kept: Sequence[str]) -> Relation:
+        """From rows of features: the `kept` columns, and those that the terms score."""
+        return in_columns(self.engine, rows, kept, self.columns, self._scales)

@@ -1,108 +1,75 @@
 """Counts and sums the training rows, in SQL."""
 
-from collections.abc import Mapping, Sequence
-from statistics import median_low
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from sqlmine.classify.bayes.densities import KernelGrid, Normal
-from sqlmine.classify.samples import LARGEST, Training, refuse_infinite
+from sqlmine.classify.bayes.columns import Column, columns_of
+from sqlmine.classify.bayes.numbers import Number, Survey
+from sqlmine.classify.labels import Classes
+from sqlmine.classify.samples import Training
 from sqlmine.classify.schema import Kind
-from sqlmine.engine import Engine, Relation, Table
+from sqlmine.engine import Engine, Relation
+from sqlmine.messages import counted, listed, note
 from sqlmine.options.classifiers import NaiveBayes
 
-_PEEKED_ROWS = 101
+_COLUMNS_AT_ONCE = 32  # The time to plan a statement grows faster than its columns do.
 
 
-class _Sums(NamedTuple):
-    """One number in one class, from moments.sql. Values are measured from a typical one."""
-
-    n: int
-    total: float
-    squares: float
-    non_flags: int
-    low: float
-    high: float
+class Learned(NamedTuple):
+    kinds: list[Kind]
+    """Of each feature."""
+    numbers: dict[int, Number]
+    counts: Relation
+    """feature, value, class, n: of categories, words, flags and the points of grids."""
 
 
-def summarise(
-    engine: Engine, training: Training, method: NaiveBayes
-) -> tuple[list[Kind], dict[int, Normal], Table]:
-    """Each feature's kind, the moments of the numbers, and the counts of all that is counted."""
-    normals, flags = _moments(engine, training, with_range=method.density == "kernel")
-    texts = set(map(training.data.column, method.text))
-    kinds: list[Kind] = []
-    for index, feature in enumerate(training.features):
-        if feature.is_number:
-            kinds.append("flag" if index in flags else "number")
-        else:
-            kinds.append("text" if feature.name in texts else "category")
-    grids = grids_of(normals, method)
-    counted = {
-        index: training.rows(engine, only=index, numbered=False)
-        for index, kind in enumerate(kinds)
-        if kind != "number" or index in grids
-    }
-    return kinds, normals, engine.create("bayes/counts", counted=counted, kinds=kinds, grids=grids)
+def learn(engine: Engine, training: Training, method: NaiveBayes) -> Learned:
+    schema, class_rows = training.schema(), Classes.fetch(engine, training.class_table).rows
+    columns, kinds = columns_of(schema), list(schema.features.values())
+    texts = [schema.names.index(training.data.column(name)) for name in method.text]
+    counts: list[Relation] = []
+    numbers: dict[int, Number] = {}
+    wild: dict[int, int] = {}
+    flags: list[int] = []
+
+    for batch in _batches(columns, "category"):
+        rows = {index: training.rows(engine, only=index, numbered=False) for index in batch}
+        counts.append(engine.create("bayes/counts", rows=rows, texts=texts))
+    for batch in _batches(columns, "number"):
+        survey = Survey(engine, training, class_rows, batch, method)
+        survey.measure()
+        numbers |= survey.numbers
+        wild |= survey.wild
+        flags += survey.flags
+        counts += _point_counts(survey)
+    _note_scales(columns, numbers, wild)
+
+    for index in range(len(kinds)):
+        kinds[index] = "text" if index in texts else "flag" if index in flags else kinds[index]
+    nothing = engine.query("bayes/counts", rows={}, texts=[])
+    return Learned(kinds, numbers, engine.store(Relation.union(counts or [nothing]), "counts"))
 
 
-def grids_of(normals: Mapping[int, Normal], method: NaiveBayes) -> dict[int, KernelGrid]:
-    if method.density != "kernel":
-        return {}
-    return {index: KernelGrid.of(normal) for index, normal in normals.items()}
+def _batches(columns: Mapping[int, Column], kind: Kind) -> Iterator[dict[int, Column]]:
+    wanted = [(index, column) for index, column in columns.items() if column.kind == kind]
+    for start in range(0, len(wanted), _COLUMNS_AT_ONCE):
+        yield dict(wanted[start : start + _COLUMNS_AT_ONCE])
 
 
-def _moments(
-    engine: Engine, training: Training, *, with_range: bool
-) -> tuple[dict[int, Normal], set[int]]:
-    """The numbers that vary, and those that are only ever 0 or 1."""
-    numbers = [index for index, feature in enumerate(training.features) if feature.is_number]
-    if not numbers:
-        return {}, set()
-    rows = training.rows(engine, numbered=False)
-    examples = _examples(engine, rows, numbers)
-    typical = {index: _typical(values) for index, values in examples.items()}
-    maybe_flags = [index for index, values in examples.items() if set(values) <= {0, 1}]
-    by_class = engine.fetch(
-        "bayes/moments", rows=rows, typical=typical, maybe_flags=maybe_flags, with_range=with_range
-    )
-    normals, flags = {}, set()
-    width = len(_Sums._fields)
-    for place, index in enumerate(numbers):
-        sums = [_Sums(*row[place * width : (place + 1) * width]) for row in by_class]
-        # Written so that NaN, which infinities of both signs give, fails too.
-        is_in_range = all((each.squares or 0) <= LARGEST**2 for each in sums)
-        if not is_in_range:
-            refuse_infinite(engine, rows, {index: training.features[index].name})
-        if not any(each.non_flags for each in sums):
-            flags.add(index)
-        elif not (normal := _normal(sums, typical[index])).is_constant:
-            normals[index] = normal
-    return normals, flags
+def _point_counts(survey: Survey) -> Sequence[Relation]:
+    grids = {index: each.grid for index, each in survey.numbers.items() if each.grid}
+    points = dict.fromkeys(survey.flags) | grids
+    if not points:
+        return []
+    rows = survey.rows(points, {index: survey.numbers[index].scale for index in grids})
+    return [survey.engine.create("bayes/point_counts", rows=rows, grids=points)]
 
 
-def _examples(engine: Engine, rows: Relation, numbers: Sequence[int]) -> dict[int, list[float]]:
-    """A few values of each number: from the first rows, or if they have none, from any."""
-    columns = ", ".join(f"f{index}" for index in numbers)
-    first_rows = engine.rows(rows.select(columns, f"LIMIT {_PEEKED_ROWS}").query)
-    examples = {}
-    for index, values in zip(numbers, zip(*first_rows, strict=True), strict=True):
-        if all(value is None for value in values):
-            values = (engine.value(f"SELECT min(f{index}) FROM {rows}"),)
-        examples[index] = [value for value in values if value is not None]
-    return examples
-
-
-def _typical(values: Sequence[float]) -> float:
-    return median_low([value for value in values if abs(value) <= LARGEST] or [0])
-
-
-def _normal(sums: Sequence[_Sums], origin: float) -> Normal:
-    means, variances = [], []
-    for each in sums:
-        shift = each.total / each.n if each.n else 0
-        mean_square = each.squares / each.n if each.n else 0
-        means.append(origin + shift)
-        variances.append(max(0, mean_square - shift**2))
-    low = min((each.low for each in sums if each.n), default=0)
-    high = max((each.high for each in sums if each.n), default=0)
-    return Normal([each.n for each in sums], means, variances, low, high)
+def _note_scales(
+    columns: Mapping[int, Column], numbers: Mapping[int, Number], wild: Mapping[int, int]
+) -> None:
+    if logs := [columns[index].name for index, each in numbers.items() if each.scale.log_unit]:
+        note(f"Used a logarithmic scale for the long tail of {listed(logs)}.")
+    if fenced := [columns[index].name for index, count in wild.items() if count]:
+        values = counted(sum(wild.values()), "value")
+        note(f"Skipped {values} of {listed(fenced)}, lying far from all the others.")

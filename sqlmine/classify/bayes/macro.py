@@ -1,6 +1,7 @@
 """NAME_predict: a naive Bayes model written out as one DuckDB macro."""
 
 import json
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 from sqlmine.classify.bayes.terms import Terms
@@ -8,7 +9,7 @@ from sqlmine.classify.classifier import Classifier, Predictions
 from sqlmine.classify.samples import Inputs
 from sqlmine.engine import Engine, Relation
 
-_ONLY_FOR_LEAVE_ONE_OUT = ("own_", "n_", "total_")  # the starts of columns' names
+_ONLY_FOR_LEAVE_ONE_OUT = ("n_", "total_", "seen", "different")  # the starts of columns' names
 
 
 @dataclass(frozen=True)
@@ -20,8 +21,10 @@ class _Column:
     json: str
 
 
-def predict_macro(classifier: Classifier, terms: Terms) -> str:
-    """The macro's parameters and body."""
+def predict_macro(
+    classifier: Classifier, terms: Terms, on_scales: Callable[[Relation, Sequence[str]], Relation]
+) -> str:
+    """The macro's parameters and body. `on_scales` makes the rows that `terms` score."""
     engine = classifier.engine
     written_out: dict[str, list[_Column]] = {}
 
@@ -36,12 +39,9 @@ def predict_macro(classifier: Classifier, terms: Terms) -> str:
     as_text = inlined(classifier.parts["classes"].select("class, label::STRING AS label"))
     classes = as_text.select(f"class, label::{label_type} AS label")
 
-    features = [
-        engine.render("bayes/macro_feature", column=name, is_number=is_number)
-        for name, is_number in classifier.schema.is_number.items()
-    ]
-    inputs = Inputs(Relation.named("_sqlmine_inputs"), [], features)
-    scores = engine.query("bayes/scores", rows=inputs.rows(engine), terms=terms, with_logs=False)
+    inputs = Inputs.of_macro(engine, classifier.schema, "_sqlmine_inputs")
+    rows = on_scales(inputs.rows(engine), ["number"])
+    scores = engine.query("bayes/scores", rows=rows, terms=terms, with_runner_up=False)
     predictions = Predictions(inputs, scores, classes, classifier.classes.names).rows(engine)
     return engine.render("bayes/macro", inputs=inputs, tables=written_out, predictions=predictions)
 
