@@ -48,7 +48,8 @@ def name_of(value: Any) -> str:
         return str(value).lower()
     if value is None:
         return "(missing)"
-    return printable(str(value)) if str(value).strip() else "(blank)"
+    text = printable(str(value))
+    return f'"{text}"' if text.isspace() else text or "(blank)"
 
 
 def plain(text: str) -> str:
