@@ -23,8 +23,32 @@ _LETTER_WIDTH = 7  # pixels
 Trial = Mapping[str, Any]
 
 
+class Loss(NamedTuple):
+    """What `tune` made least, and so what its curve shows."""
+
+    title: str
+    column: str
+
+    @classmethod
+    def of(cls, row: Trial) -> Self:
+        if "cost" in row:
+            return cls("cost", "cost")
+        if "balanced_accuracy" in row:
+            return cls("balanced error", "balanced_accuracy")
+        return cls("error", "error_rate")
+
+    def amount(self, row: Trial) -> float:
+        value: float = row[self.column]
+        return 1 - value if self.column == "balanced_accuracy" else value
+
+    def text(self, row: Trial) -> str:
+        amount = self.amount(row)
+        return f"{amount:,.10g}" if self.column == "cost" else percent(amount)
+
+
 def error_curve(rows: Sequence[Trial], parameter: str, family: str) -> Figure:
-    """From the rows of `tune`: the error against `parameter`, a line for each value of `family`."""
+    """From the rows of `tune`: the loss against `parameter`, a line for each value of `family`."""
+    loss = Loss.of(rows[0])
 
     def setting(row: Trial) -> str:
         return f"{parameter} = {row[parameter]:g}, {row[family]}"
@@ -32,8 +56,8 @@ def error_curve(rows: Sequence[Trial], parameter: str, family: str) -> Figure:
     def trace(own: Sequence[Trial], **look: Any) -> Scatter:
         return Scatter(
             x=[row[parameter] for row in own],
-            y=[row["error_rate"] for row in own],
-            hovertext=[tip(setting(row), f"{percent(row['error_rate'])} wrong") for row in own],
+            y=[*map(loss.amount, own)],
+            hovertext=[tip(setting(row), f"{loss.title}: {loss.text(row)}") for row in own],
             hoverinfo="text",
             cliponaxis=False,
             **look,
@@ -48,10 +72,10 @@ def error_curve(rows: Sequence[Trial], parameter: str, family: str) -> Figure:
     ring = {"symbol": "circle-open", "size": 16, "color": INK, "line": {"width": 2}}
     traces.append(trace([best], name=f"best: {setting(best)}", mode="markers", marker=ring))
 
-    drawn = figure(traces, parameter, "leave-one-out error")
+    drawn = figure(traces, parameter, f"leave-one-out {loss.title}")
     if parameter == "h":
         drawn.update_xaxes(spread_axis([row["h"] for row in rows]))
-    return drawn.update_yaxes(tickformat="~%", rangemode="tozero")
+    return drawn.update_yaxes(tickformat="" if loss.column == "cost" else "~%", rangemode="tozero")
 
 
 class Matrix(NamedTuple):

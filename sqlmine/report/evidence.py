@@ -1,18 +1,11 @@
 """What naive Bayes has learned: each feature's likelihood in each class."""
 
-import math
-from statistics import NormalDist
-
-import numpy as np
 from plotly.graph_objects import Scatter
 
 from sqlmine.classify.bayes.classifier import BayesClassifier
-from sqlmine.classify.bayes.terms import Terms
-from sqlmine.classify.neighbours.points import Array
-from sqlmine.engine import Relation
 from sqlmine.pictures.style import colour, figure, stroke
 from sqlmine.pictures.wording import lines, name_of, percent
-from sqlmine.report.decisions import by_separation
+from sqlmine.report.axes import Axis, axes_of
 from sqlmine.report.page import Section
 from sqlmine.report.palette import Drawn, drawn_classes, remark_on
 from sqlmine.report.parts import Bars, Card, Cards, Cell, Chart, Grid, Length
@@ -20,19 +13,16 @@ from sqlmine.report.parts import Bars, Card, Cards, Cell, Chart, Grid, Length
 _MOST_FEATURES = 8
 _MOST_VALUES = 12
 _HEIGHT = 300
-_BELL = np.linspace(-4, 4, 121)  # deviations from the mean
 
 
 def evidence(classifier: BayesClassifier) -> list[Section]:
     kinds = list(classifier.schema.features.values())
-    numbers = by_separation(classifier.normals)
+    numbers = axes_of(classifier)
     texts = [index for index, kind in enumerate(kinds) if kind == "text"]
     categories = [index for index, kind in enumerate(kinds) if kind in ("category", "flag")]
-    sections = [
-        draw(classifier, index)
-        for draw, indexes in [(_words, texts), (_curves, numbers), (_shares, categories)]
-        for index in indexes[:_MOST_FEATURES]
-    ]
+    sections = [_words(classifier, index) for index in texts[:_MOST_FEATURES]]
+    sections += [_curves(classifier, axis) for axis in numbers[:_MOST_FEATURES]]
+    sections += [_shares(classifier, index) for index in categories[:_MOST_FEATURES]]
     if len(sections) < len(numbers) + len(texts) + len(categories):
         caption = (
             f"{len(sections)} of {len(kinds):,} are drawn: up to {_MOST_FEATURES} numbers "
@@ -42,49 +32,28 @@ def evidence(classifier: BayesClassifier) -> list[Section]:
     return sections
 
 
-def _curves(classifier: BayesClassifier, index: int) -> Section:
-    is_kernel = index in classifier.terms.grids
-    density = _kernel_density if is_kernel else _normal_density
+def _curves(classifier: BayesClassifier, axis: Axis) -> Section:
     curves = []
     for each in drawn_classes(classifier.classes):
-        x, y = density(classifier, index, each.number)
-        curves.append(
-            Scatter(x=x, y=y, name=lines(each.name), mode="lines", line=stroke(each.look))
-        )
-    feature = classifier.schema.names[index]
+        values, y = classifier.curve(axis.index, each.number)
+        x, name = axis.scale.applied(values), lines(each.name)
+        curves.append(Scatter(x=x, y=y, name=name, mode="lines", line=stroke(each.look)))
     caption = (
         "Where the model expects each class's values to lie. The less the curves overlap, "
         f"the more this feature tells. {remark_on(classifier.classes)}"
     )
-    drawn = figure(curves, feature, "density", _HEIGHT).update_yaxes(showticklabels=False)
-    return Section(name_of(feature), caption, Chart(drawn))
-
-
-def _normal_density(
-    classifier: BayesClassifier, index: int, number: int
-) -> tuple[Array, list[float]]:
-    normal = classifier.normals[index]
-    bell = NormalDist(normal.means[number], math.sqrt(normal.variances[number]))
-    x = bell.mean + bell.stdev * _BELL
-    return x, [bell.pdf(each) for each in x]
-
-
-def _kernel_density(
-    classifier: BayesClassifier, index: int, number: int
-) -> tuple[Array, list[float]]:
-    grid = classifier.terms.grids[index]
-    logs = _likelihoods(classifier.terms, index).select(f"l_{number}", "ORDER BY value::INTEGER")
-    # The model leaves out this constant, which all classes share.
-    scale = math.sqrt(math.tau)
-    y = [math.exp(log) / scale for (log,) in classifier.engine.rows(logs.query)]
-    return grid.start + grid.step * np.arange(grid.points), y
+    if axis.scale.log_unit:
+        caption += " The axis is logarithmic."
+    drawn = figure(curves, axis.name, "density", _HEIGHT).update_xaxes(axis.layout)
+    drawn.update_yaxes(showticklabels=False, showgrid=False)
+    return Section(name_of(axis.name), caption, Chart(drawn))
 
 
 def _shares(classifier: BayesClassifier, index: int) -> Section:
     classes = drawn_classes(classifier.classes)
     rows = classifier.engine.fetch(
         "report/telling_values",
-        likelihoods=_likelihoods(classifier.terms, index),
+        likelihoods=classifier.likelihoods(index, [each.number for each in classes]),
         classes=[each.number for each in classes],
         limit=_MOST_VALUES + 1,
     )
@@ -114,7 +83,7 @@ def _telling_words(classifier: BayesClassifier, index: int, own: Drawn) -> Card:
     others = {n: rows for n, rows in enumerate(classifier.classes.rows) if n != own.number}
     words = classifier.engine.fetch(
         "report/telling_words",
-        likelihoods=_likelihoods(classifier.terms, index),
+        likelihoods=classifier.likelihoods(index, range(len(classifier.classes))),
         number=own.number,
         shares={number: rows / sum(others.values()) for number, rows in others.items()},
         limit=_MOST_VALUES,
@@ -131,8 +100,3 @@ def _telling_words(classifier: BayesClassifier, index: int, own: Drawn) -> Card:
 
     bars = Bars([(name_of(word), [bar(word)]) for word, *_ in words])
     return Card(own.name, "" if words else "No word is likelier here.", bars, fill)
-
-
-def _likelihoods(terms: Terms, index: int) -> Relation:
-    table = terms.tables["words" if index in terms.texts else "values"]
-    return table.select("*", f"WHERE feature = {index}")

@@ -1,13 +1,15 @@
 """Would another k or h do better? All the model's other settings stay as they are."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from sqlmine.classify.curve import Curve
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
 from sqlmine.classify.tuning import tune, usual_ks
 from sqlmine.options.classifiers import KNN, KnnGrid, ParzenGrid
+from sqlmine.pictures.errors import Loss
 from sqlmine.pictures.style import INK
-from sqlmine.pictures.wording import percent
 from sqlmine.report.page import Section
 from sqlmine.report.parts import Chart
 
@@ -22,14 +24,15 @@ def tuning(classifier: NeighbourClassifier) -> Section:
     value = getattr(classifier.method, parameter)
     own = next(row for row in curve if row[parameter] == value)
 
+    loss = Loss.of(own)
     caption = f"The dotted line is this model's {parameter}, {value:g}, "
-    caption += f"which gets {percent(own['error_rate'])} wrong. "
-    if own["errors"] <= best["errors"]:
+    caption += f"where the {loss.title} is {loss.text(own)}. "
+    if loss.text(own) == loss.text(best):
         caption += "No other value here does better."
     else:
         caption += (
             f"With {parameter} = {best[parameter]:g} and the same other settings, "
-            f"that would be {percent(best['error_rate'])}. A small gain may be luck."
+            f"it would be {loss.text(best)}. A small gain may be luck."
         )
     if sample:
         caption += f" A sample of {sample:,} training rows was tested."
@@ -40,10 +43,8 @@ def tuning(classifier: NeighbourClassifier) -> Section:
 def _curve(classifier: NeighbourClassifier, sample: int | None) -> Curve:
     method = classifier.method
     if isinstance(method, KNN):
-        ks = _ks(classifier, method.k or 1)
-        return tune(
-            classifier, KnnGrid(weights=(method.weights,), decay=method.decay, k=ks, sample=sample)
-        )
+        own = KnnGrid(weights=(method.weights,), decay=method.decay, prior=method.prior)
+        return tune(classifier, replace(own, k=_ks(classifier, method.k or 1), sample=sample))
 
     def windows(h: object = None, k: object = None) -> Curve:
         grid = ParzenGrid(kernel=(method.kernel,), prior=method.prior, sample=sample, h=h, k=k)

@@ -10,7 +10,8 @@ from sklearn.model_selection import LeaveOneOut, cross_val_predict
 from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
-from sqlmine import KNN, NaiveBayes, Parzen
+from sqlmine import KNN, Error, NaiveBayes, Parzen
+from tests.report.pages import Page
 from tests.report.samples import IRIS, SEPALS
 
 pytest.importorskip("plotly")
@@ -116,6 +117,59 @@ def test_the_ringed_setting_does_as_well_as_the_page_says(anywhere, read, method
     assert advised == pytest.approx(min(curve.values()))
     assert advised < own
     assert re.findall(r"[\d.]+%", section.caption) == [f"{own:.1%}", f"{advised:.1%}"]
+
+
+@pytest.mark.parametrize(
+    ("method", "options", "loss"),
+    [
+        (KNN(k=1), {"costs": {"fraud": 9}}, lambda tested: tested.cost),
+        (KNN(k=1, prior="uniform"), {}, lambda tested: 1 - tested.balanced_accuracy),
+    ],
+)
+def test_the_curve_shows_what_the_model_aims_at(anywhere, read, method, options, loss):
+    def loss_of(method, **save):
+        return loss(anywhere.fit(method, payments(2), label="kind", **options, **save).evaluate())
+
+    own = loss_of(method, save="m")
+    line, ring = read("m")["Would another k do better?"].traces
+    assert line["y"][0] == pytest.approx(own)
+    assert ring["y"][0] == min(line["y"]) == pytest.approx(loss_of(replace(method, k=ring["x"][0])))
+
+
+def test_the_cost_is_set_against_a_fixed_answer(anywhere, read):
+    model = anywhere.fit(NaiveBayes(), payments(2), label="kind", costs={"fraud": 5}, save="m")
+    page = read("m")
+    assert "cost fraud=5" in page.header
+    assert page["How good is it?"].sentences[-1] == (
+        f"Its mistakes on these rows cost {model.evaluate().cost:g}. "
+        "The cheapest fixed answer would cost 100."
+    )
+
+
+@pytest.mark.parametrize("method", [KNN(k=3), NaiveBayes()])
+def test_a_list_of_numbers_is_no_axis(db, tmp_path, method):
+    rows = """SELECT [sin(i), i % 2, 3]::DOUBLE[] AS embedding, cos(i) AS x, i % 2 + sin(i) AS y,
+              i // 4 AS visitor, i % 2 AS kind FROM range(40) t(i)"""
+    db.fit(method, rows, label="kind", group="visitor", save="m")
+    db.report("m", tmp_path / "m.html")
+    page = Page(tmp_path / "m.html")
+    layout = page["Decision map"].data["layout"]
+    assert [layout[axis]["title"]["text"] for axis in ("xaxis", "yaxis")] == ["y", "x"]
+    assert "from the rows of every other visitor" in page["How good is it?"].caption
+    with pytest.raises(Error, match='"embedding" is not'):
+        db.report("m", tmp_path / "m.html", features=["x", "embedding"])
+
+
+def test_a_long_tail_is_drawn_on_its_scale_with_ticks_in_its_units(anywhere, read):
+    kind, noise = np.arange(400) % 2, np.random.default_rng(0).normal(size=400)
+    income = np.exp(8 + 2 * kind + 1.5 * noise)
+    anywhere.fit(NaiveBayes(), {"income": income, "kind": kind}, label="kind", save="m")
+    section = read("m")["income"]
+    axis = section.data["layout"]["xaxis"]
+    logs = np.log([max(float(text.replace(",", "")), 1) for text in axis["ticktext"]])
+    richer = section.traces[1]
+    peak = np.interp(richer["x"][np.argmax(richer["y"])], axis["tickvals"], logs)
+    assert peak == pytest.approx(10, abs=0.3)
 
 
 def test_the_plot_of_tune_names_the_whole_best_setting(db):
