@@ -152,11 +152,12 @@ def are_regular(rows: Sequence[Row]) -> bool:
 
 
 def heads_figures(rows: Sequence[Row]) -> bool:
-    """Whether a word in the first row stands above a column of figures."""
+    """Whether a word that only the first row has stands above a column of figures."""
     header, *others = rows
     body = [row for row in others if row.values != header.values]
+    seen = {value for row in body for value in row.values}
     return any(
-        is_word(name) and _are_mostly_figures(column(body, place))
+        is_word(name) and name not in seen and _are_mostly_figures(column(body, place))
         for place, name in enumerate(header.values)
     )
 

@@ -45,7 +45,10 @@ def _holds_a_table(sheet: Sheet) -> bool:
     if any({"basket", "item"} <= set(map(folded, row.values)) for row in head):
         return True
     rows = head[grids.title_rows(sheet) :]
-    return rows[0].width > 1 and not options.no_header and guesses.is_table(rows)
+    if rows[0].width == 1 or options.no_header or not guesses.is_table(rows):
+        return False
+    is_ragged = len({row.width for row in rows}) > 1
+    return not (is_ragged and guesses.share_items(rows) and not guesses.heads_figures(rows))
 
 
 def _require_no_comments(sheet: Sheet) -> None:

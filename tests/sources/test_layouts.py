@@ -186,6 +186,16 @@ def test_columns_aligned_by_spaces(file, loaded):
     assert table[1:] == [("a", 0.5, 1.5, "p"), ("bb", 10.5, -2, "q")]
 
 
+def test_a_code_with_a_letter_is_no_header(db, file):
+    counts = {"85A": 2, "71": 3, "22": 2, "23": 1}
+    assert mined(db, file("85A,71\n71\n22,71,85A\n22,23\n")) == (4, counts)
+
+
+def test_a_first_basket_of_rare_items_is_not_taken_for_a_header(file, loaded):
+    with pytest.raises(Error, match="--layout lines"):
+        loaded(file("salt,soap\ntea,jam\njam,tea\ntea\njam,bun\n"))
+
+
 def test_a_first_basket_is_no_title(file, loaded):
     table = loaded(file("tea\nmilk,eggs\ntea,jam\ntea,jam\n"))
     assert [basket for basket, _ in table[1:]] == [1, 2, 2, 3, 3, 4, 4]
