@@ -21,6 +21,7 @@ NO = {"0", "0.0", "false", "f", "no", "n"}
 
 _DELIMITERS = "\t;|,"  # on a tie the comma loses: it may be a decimal mark
 _FIGURE = re.compile(r"[-+.]?\d[\d\s.,:/T+-]*([eE][-+]?\d+)?")
+_DATE_AND_TIME = re.compile(r"[\d./-]+ \d\d?:[\d:.+-]+( ?[AP]M)?")
 _LIST = re.compile(r"\[.*\]|\{.*\}|\(.*\)", re.DOTALL)
 _WORD_FOR_TOTALS = re.compile(
     r"((grand|sub)[ -]?)?(total[se]?|sum(me|a)?|gesamt|somme|итого|сумма|合计|合計):?", re.I
@@ -104,7 +105,9 @@ def _is_spaced(lines: Sequence[str]) -> bool:
     """Whether spaces stand between values, and not between the words of one."""
     rows = [Row.of(0, values) for values in split(lines, " ", '"')]
     widths = {row.width for row in rows}
-    if max(widths) == 1:
+    first, *body = rows
+    has_lone_name = first.width == 1 and is_word(lines[0]) and not recurs(first, body)
+    if max(widths) == 1 or has_lone_name or any(map(_DATE_AND_TIME.fullmatch, lines)):
         return False
     are_codes = all(len(v) == 1 or v[-1:].isdigit() for row in rows for v in row.values)
     has_figures = any(are_figures(column(rows[1:], place)) for place in range(max(widths)))

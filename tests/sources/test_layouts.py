@@ -186,6 +186,13 @@ def test_columns_aligned_by_spaces(file, loaded):
     assert table[1:] == [("a", 0.5, 1.5, "p"), ("bb", 10.5, -2, "q")]
 
 
+@pytest.mark.parametrize(
+    ("content", "no_header"), [("x\n1 2\n3 4\n", False), ("2024-01-31 10:30\n" * 2, True)]
+)
+def test_spaces_within_a_lone_column_split_nothing(content, no_header, file, loaded):
+    assert [len(row) for row in loaded(file(content), no_header=no_header)] == [1, 1, 1]
+
+
 def test_a_code_with_a_letter_is_no_header(db, file):
     counts = {"85A": 2, "71": 3, "22": 2, "23": 1}
     assert mined(db, file("85A,71\n71\n22,71,85A\n22,23\n")) == (4, counts)
