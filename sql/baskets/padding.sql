@@ -1,6 +1,8 @@
 {# Words such as NA that fill up short rows: they stand in the last column, and never in the first.
    In: source, first, last. #}
 {% from "sources/_spelling.sql" import missing %}
-SELECT DISTINCT trim({{ last | name }}::STRING) FROM {{ source }} WHERE lower(trim({{ last | name }}::STRING)) IN {{ missing }}
-EXCEPT
-SELECT trim({{ first | name }}::STRING) FROM {{ source }} WHERE lower(trim({{ first | name }}::STRING)) IN {{ missing }}
+{% for column in [last, first] %}
+{% set cell = "trim(" ~ column | name ~ "::STRING)" %}
+SELECT DISTINCT {{ cell }} FROM {{ source }} WHERE lower({{ cell }}) IN {{ missing }}
+{{ "EXCEPT" if loop.first }}
+{% endfor %}
