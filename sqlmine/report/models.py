@@ -10,6 +10,7 @@ from sqlmine.classify.bayes.classifier import BayesClassifier
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.evaluation import Evaluation
 from sqlmine.classify.jobs import restore
+from sqlmine.classify.marks import Record
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
 from sqlmine.messages import log
 from sqlmine.options.report import ReportOptions
@@ -37,20 +38,23 @@ def model_page(store: Store, saved: Saved, options: ReportOptions) -> Page:
         evaluation, record = estimate(classifier), record_of(classifier)
         if evaluation is not None and record.marks is not None:
             facts = verdict.figures(record.marks) + facts
-            opening = verdict.verdict(classifier, record.marks, evaluation, record.remarks)
-            sections = [opening, *_errors(classifier, evaluation), *sections]
+            sections = list(_tested(classifier, evaluation, record, sections))
         if isinstance(classifier, BayesClassifier):
             sections += evidence(classifier)
     subject = f"{_SUBJECTS[saved.kind]} classifier"
     return Page(saved, subject, facts, _settings_in_use(classifier), sections)
 
 
-def _errors(classifier: Classifier, evaluation: Evaluation) -> Iterator[Section]:
+def _tested(
+    classifier: Classifier, evaluation: Evaluation, record: Record, maps: list[Section]
+) -> Iterator[Section]:
+    yield verdict.verdict(classifier, evaluation, record)
     yield quality.confusion(evaluation)
     yield quality.classes(evaluation)
-    yield from chances(evaluation, classifier.classes)
+    yield from maps
     if isinstance(classifier, NeighbourClassifier):
         yield tuning(classifier)
+    yield from chances(evaluation, classifier.classes)
 
 
 def _settings_in_use(classifier: Classifier) -> dict[str, Any]:

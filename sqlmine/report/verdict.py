@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.evaluation import Evaluation
-from sqlmine.classify.marks import Marks
+from sqlmine.classify.marks import Marks, Record
 from sqlmine.messages import counted
 from sqlmine.pictures.wording import name_of, percent
 from sqlmine.report.page import Fact, Section
@@ -19,10 +19,10 @@ def figures(marks: Marks) -> list[Fact]:
     ]
 
 
-def verdict(
-    classifier: Classifier, marks: Marks, evaluation: Evaluation, remarks: list[str]
-) -> Section:
-    """`marks` are those that `fit` printed. Unlike `evaluation`, they allow for any tuning."""
+def verdict(classifier: Classifier, evaluation: Evaluation, record: Record) -> Section:
+    """The record's marks are those that `fit` printed, which allow for any tuning."""
+    marks = record.marks
+    assert marks is not None
     sentences = [*_against_guessing(classifier, marks), *_hardest_class(evaluation)]
     if costs := classifier.schema.costs:
         worth = [cost * rows for cost, rows in zip(costs, marks.rows, strict=True)]
@@ -31,15 +31,16 @@ def verdict(
             f"The cheapest fixed answer would cost {sum(worth) - max(worth):,.6g}."
         )
     total, group = classifier.classes.total, classifier.schema.group
-    sample = f"a sample of {evaluation.total:,} of " if evaluation.total < total else ""
+    sample = f"a sample of {marks.total:,} of " if marks.total < total else ""
     others = f"the rows of every other {name_of(group)}" if group else "all the others"
     caption = f"Each of {sample}the {counted(total, 'training row')} was predicted from {others}."
-    if percent(marks.accuracy) != percent(evaluation.accuracy):
+    if record.is_tuned and percent(marks.accuracy) != percent(evaluation.accuracy):
         caption += (
             " The accuracy here allows for the luck in choosing the settings. The pictures below "
             f"do not, and add up to {percent(evaluation.accuracy)}."
         )
-    return Section("How good is it?", caption, Sentences([*sentences, *remarks]), is_wide=True)
+    sentences += record.remarks
+    return Section("How good is it?", caption, Sentences(sentences), is_wide=True)
 
 
 def _against_guessing(classifier: Classifier, marks: Marks) -> Iterator[str]:

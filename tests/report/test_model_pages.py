@@ -47,7 +47,9 @@ def test_the_baseline_stands_beside_the_accuracy(anywhere, read):
 
 def test_the_accuracy_is_the_one_that_fit_printed(anywhere, read):
     [summary] = anywhere.fit(KNN(), IRIS, label="species", save="m").summary()
-    assert read("m").facts["accuracy"] == f"{summary['accuracy']:.1%}"
+    page = read("m")
+    assert page.facts["accuracy"] == f"{summary['accuracy']:.1%}"
+    assert "allows for the luck in choosing" in page["How good is it?"].caption
 
 
 def test_the_curves_and_the_calibration_agree_with_scikit_learn(anywhere, read):
