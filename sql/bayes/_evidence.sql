@@ -26,14 +26,15 @@
   (SELECT * FROM {{ cells(rows, columns, numbers) }} v JOIN {{ table }} t USING (feature))
 {%- endmacro %}
 
-{# The same for features that are looked up by value: categories, flags and the points of grids. #}
+{# The text by which a category, a flag or the point of a grid is looked up. #}
+{% macro value_of(index, terms) -%}
+  {{ "f%d" % index if terms.kinds[index] == "category" else point(index, terms.grids.get(index)) ~ "::STRING" }}
+{%- endmacro %}
+
+{# Features that are looked up by value, each joined with its lines of a table. #}
 {% macro value_lines(rows, columns, terms, table, indexes) -%}
   {% set values = {} %}
-  {% for index in indexes %}
-    {% set is_text = terms.kinds[index] == "category" %}
-    {% set value = "f%d" % index if is_text else point(index, terms.grids.get(index)) ~ "::STRING" %}
-    {% set _ = values.update({index: value}) %}
-  {% endfor %}
+  {% for index in indexes %}{% set _ = values.update({index: value_of(index, terms)}) %}{% endfor %}
   (SELECT * FROM {{ cells(rows, columns, values) }} v JOIN {{ table }} t USING (feature, value))
 {%- endmacro %}
 
@@ -42,7 +43,7 @@
 {%- endmacro %}
 
 {# For rows to label: number, block, feature, word (of a text), l_0, l_1, ... What was never seen has no line. #}
-{% macro evidence(rows, terms, with_numbers) -%}
+{% macro evidence(rows, terms, with_numbers=true, with_categories=true) -%}
 {% set union, slots, tables = joiner("UNION ALL"), terms.blocks.slots, terms.tables %}
 (
   {% if terms.normals and with_numbers %}
@@ -53,7 +54,7 @@
     {% endfor %}
   FROM {{ number_lines(rows, "number", terms, tables["normals"]) }}
   {% endif %}
-  {% for table, indexes in [("values", terms.categories), ("points", terms.grids)] if indexes %}
+  {% for table, indexes in [("values", with_categories and terms.categories), ("points", terms.grids)] if indexes %}
   {{ union() }}
   SELECT number, block, feature, NULL::STRING AS word{% for slot in slots %}, l_{{ slot }}{% endfor +%}
   FROM {{ value_lines(rows, "number", terms, tables[table], indexes) }}

@@ -6,7 +6,7 @@ WITH reasons AS (
   SELECT s.number,
          coalesce('"' || word || '"', {{ element(list(names | map("text")), "feature + 1") }}) AS reason,
          sum({{ of_class("class", "l_", terms.blocks) }} - {{ of_class("runner_up", "l_", terms.blocks) }}) AS weight
-  FROM {{ evidence(rows, terms, with_numbers=true) }} e
+  FROM {{ evidence(rows, terms) }} e
   JOIN {{ scores }} s ON s.number = e.number
   GROUP BY s.number, feature, word
 ),

@@ -74,8 +74,13 @@ class BayesClassifier(Classifier):
     def score(self, rows: Relation, count: int, *, explain: bool) -> Relation:
         engine, terms, scaled = self.engine, self.terms, self._on_scales(rows, ["number"])
         engine.progress("Scoring")
-        with engine.in_any_order():
-            scores = engine.create("bayes/scores", rows=scaled, terms=terms, with_runner_up=explain)
+        scores = engine.create(
+            "bayes/scores",
+            rows=scaled,
+            terms=terms,
+            joined=terms.joined(count),
+            with_runner_up=explain,
+        )
         [(has_absurd_score, skipped)] = engine.rows(
             f"SELECT min(best) < {-LARGEST}, sum(skipped) FROM {scores}"
         )

@@ -41,7 +41,7 @@ def predict_macro(
 
     inputs = Inputs.of_macro(engine, classifier.schema, "_sqlmine_inputs")
     rows = on_scales(inputs.rows(engine), ["number"])
-    scores = engine.query("bayes/scores", rows=rows, terms=terms, with_runner_up=False)
+    scores = engine.query("bayes/scores", rows=rows, terms=terms, joined=[], with_runner_up=False)
     predictions = Predictions(inputs, scores, classes, classifier.classes.names).rows(engine)
     return engine.render("bayes/macro", inputs=inputs, tables=written_out, predictions=predictions)
 

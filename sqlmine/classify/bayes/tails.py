@@ -18,7 +18,7 @@ _LOG_UNIT_QUANTILE = 0.1
 _MOST_SCORES = 1_000_000  # rows × classes, in trying a scale
 _SLIGHT_LOSS = 0.005  # of accuracy
 _WORTHWHILE_GAIN = 0.002  # as a share of the Brier score
-_LEAST_GAP = 1e-12  # relative; a smaller one is an error of floating point
+_LEAST_GAP = 1e-14  # relative; a smaller one is an error of floating point
 
 
 class _Trial(NamedTuple):

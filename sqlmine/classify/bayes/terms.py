@@ -19,6 +19,8 @@ from sqlmine.options.classifiers import NaiveBayes
 TableName = Literal["normals", "points", "values", "words"]
 
 _MOST_WRITTEN_OUT = 200  # numbers × classes
+_MOST_JOINS = 32
+_MANY_ROWS = 100_000
 
 
 @dataclass(frozen=True)
@@ -70,10 +72,6 @@ class Terms:
         return [index for index, kind in self.kinds.items() if kind in ("category", "flag")]
 
     @property
-    def looked_up(self) -> list[int]:
-        return [*self.categories, *self.grids]
-
-    @property
     def texts(self) -> list[int]:
         """The columns that are looked up in `words`."""
         return [index for index, kind in self.kinds.items() if kind == "text"]
@@ -83,6 +81,11 @@ class Terms:
         """The normals, if so few that one expression is several times quicker than a join."""
         are_few = len(self.normals) * len(self.class_rows) <= _MOST_WRITTEN_OUT
         return self.normals if are_few and self.blocks.count == 1 else {}
+
+    def joined(self, rows: int) -> list[int]:
+        """The categories, if a join for each would be quicker than lines, planning included."""
+        are_few = len(self.categories) <= _MOST_JOINS and self.blocks.count == 1
+        return self.categories if are_few and rows > _MANY_ROWS else []
 
     @cached_property
     def padded_rows(self) -> list[int]:

@@ -130,3 +130,14 @@ def test_predicting_leaves_no_table_behind(density):
             return len(db.sql("FROM information_schema.tables").rows())
 
         assert tables_after(2) == tables_after(4)
+
+
+@pytest.mark.parametrize("many_rows", [0, 100])
+def test_joins_and_lines_score_and_skip_alike(anywhere, monkeypatch, caplog, many_rows):
+    monkeypatch.setattr("sqlmine.classify.bayes.terms._MANY_ROWS", many_rows)
+    model = anywhere.fit(NaiveBayes(text="note"), COLOURS.assign(on=1, note="hi"), label="y")
+
+    rows = model.predict({"x": ["red", "green", None], "on": [1, 1, 0], "note": ["hi"] * 3})
+
+    assert [row["p_a"] for row in rows] == pytest.approx([25 / 32, 5 / 7, 5 / 7])
+    assert "Skipped 3 values" in caplog.text

@@ -27,6 +27,7 @@ def test_scores_agree_with_brute_force_and_leaving_out_with_refitting(anywhere, 
     chance = random.Random(seed)
     monkeypatch.setattr("sqlmine.classify.bayes.blocks._WIDEST", chance.choice([2, 32]))
     monkeypatch.setattr("sqlmine.classify.bayes.terms._MOST_WRITTEN_OUT", chance.choice([0, 200]))
+    monkeypatch.setattr("sqlmine.classify.bayes.terms._MANY_ROWS", seed % 3 * 10)
     names, size = chance.sample(list(tables.COLUMNS), chance.randint(2, 5)), chance.choice([8, 40])
     rows, labels = tables.made_up(chance, names, size), random_labels(chance, size)
     queries = tables.made_up(chance, names, 10) + rows[:3]
