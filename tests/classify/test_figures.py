@@ -8,8 +8,10 @@ import pytest
 from sklearn import metrics
 from sklearn.calibration import calibration_curve
 
+import sqlmine
 from sqlmine import KNN, NaiveBayes, Parzen
 from sqlmine.samples import IRIS
+from tests.store.test_format import unpacked
 
 FIGURES = ["accuracy", "baseline", "balanced_accuracy", "auc", "brier", "average_precision"]
 
@@ -129,3 +131,11 @@ def test_a_saved_model_repeats_its_figures(anywhere, method):
     assert {name: shown[name] for name in printed} == printed
     assert figures_of(saved) == pytest.approx(figures_of(fresh))
     assert len(saved.curves["a"]) == len(fresh.curves["a"]) > 1
+
+
+def test_a_bayes_model_of_the_first_format_has_the_figures_of_its_confusion(tmp_path):
+    with sqlmine.connect(unpacked("duckdb", tmp_path)) as db:
+        evaluation = db.evaluate("bayes")
+
+    assert (evaluation.errors, evaluation.baseline) == (5, 12 / 30)
+    assert (evaluation.auc, evaluation.brier, evaluation.curves) == (None, None, {})

@@ -65,7 +65,7 @@ def test_knn_chooses_its_weighting_unless_it_is_given(db):
 
 @pytest.mark.parametrize("method", [KNN(), KNN(weights="uniform"), KNN(weights="rank"), Auto()])
 def test_refresh_chooses_again_what_was_chosen(db, method):
-    db.load(noise(0).rename(columns={"u": "x", "v": "z"}).drop(columns="w"), table="t")
+    db.load(RARE.assign(y=np.where((RARE.x > 0) == (RARE.z > 0), "a", "b")), table="t")
     before = db.fit(method, "t", label="y", costs={"b": 2}, save="m").method
     db.load(blobs([0.5, 0.5], 100, seed=2), table="t", replace=True)
 
@@ -74,6 +74,50 @@ def test_refresh_chooses_again_what_was_chosen(db, method):
     fresh = db.fit(method, "t", label="y", costs={"b": 2})
     assert db.model("m").method == fresh.method != before
     assert refreshed["cost"] == printed(fresh)["cost"]
+
+
+@pytest.mark.parametrize(("method", "goal"), [(Parzen, "balanced_accuracy")])
+def test_a_curve_is_judged_by_the_goal(db, method, goal):
+    grid = {"k": "1:40:3"} if method is KNN else {"h": "0.02,0.05,0.2,0.5,1"}
+    asked = {"costs": {"b": 9}} if goal == "cost" else {"prior": "uniform"}
+    [parameter] = grid
+
+    curve = db.tune(method(), RARE, label="y", **grid, **asked)
+
+    fitted = [db.fit(method(row[parameter]), RARE, label="y", **asked).evaluate() for row in curve]
+    figures = [getattr(each, goal) for each in fitted]
+    assert [row[goal] for row in curve] == pytest.approx(figures)
+    assert curve.best[goal] == pytest.approx((min if goal == "cost" else max)(figures))
+    assert curve.best["errors"] > min(row["errors"] for row in curve)
+    assert goal.replace("_", " ") in curve.text().splitlines()[-1]
+
+
+@pytest.mark.parametrize("method", [NaiveBayes(), Auto()])
+def test_costs_find_a_rare_class(anywhere, method):
+    tested = blobs([0.9, 0.1], 1000, seed=1)
+    plain = anywhere.fit(method, RARE, label="y").evaluate(tested).confusion
+
+    careful = anywhere.fit(method, RARE, label="y", costs={"b": 20}).evaluate(tested)
+
+    missed = careful.confusion
+    assert careful.cost == missed["a"]["b"] + 20 * missed["b"]["a"]
+    assert careful.cost < 0.6 * (plain["a"]["b"] + 20 * plain["b"]["a"])
+
+
+def customers(count=40):
+    """Six rows that are nearly equal for each, and labels that mean nothing."""
+    rows = noise(0, count).assign(customer_id=range(100, 100 + 3 * count, 3))
+    rows = rows.loc[rows.index.repeat(6)].reset_index(drop=True)
+    return rows.assign(u=rows.u + np.random.default_rng(1).normal(0, 0.01, len(rows)))
+
+
+@pytest.mark.parametrize("group", ["customer_id", None])
+@pytest.mark.parametrize("method", [NaiveBayes(density="kernel")])
+def test_a_customer_does_not_vouch_for_itself(anywhere, method, group):
+    model = anywhere.fit(method, customers(), label="y", group=group)
+
+    assert "customer_id" not in model.features
+    assert printed(model)["accuracy"] < 0.65
 
 
 @pytest.mark.parametrize(
