@@ -75,6 +75,7 @@ def test_on_a_phone_a_tooltip_is_whole_and_a_swipe_scrolls(db, visit):
     assert any(name in page.inner_text("#tip") for names in RANGES for name in names)
     assert [fault for fault in faults(page) if "overlap" not in fault] == []
     assert page.locator(".modebar-btn").count() == 0
+    assert page.is_visible(".table .sideways")
 
     box, before = page.locator(".figure").bounding_box(), page.evaluate("scrollY")
     ticks = page.locator(".ytick").all_text_contents()
@@ -117,6 +118,7 @@ def test_the_table_is_searched_and_sorted(db, visit):
     counts = sorted(rule["count"] for rule in rules)
     page.click("th:has-text('count')")
     assert [*map(int, column(page, 3))] == counts[::-1]
+    assert not page.is_visible(".sideways")
     page.click("th:has-text('count')")
     assert [*map(int, column(page, 3))] == counts
     page.click("th button:text-is('if')")

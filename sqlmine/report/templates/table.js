@@ -88,3 +88,11 @@ for (const table of document.querySelectorAll(".table")) {
   part(".more").addEventListener("click", showMore);
   refresh();
 }
+
+// A touch screen shows no scroll bar, so a table that is wider than its place says so.
+for (const scroller of document.querySelectorAll(".scrolls")) {
+  const hint = element("p", { className: "caption sideways" }, "Scroll sideways for more columns →");
+  scroller.before(hint);
+  const observer = new ResizeObserver(() => { hint.hidden = scroller.scrollWidth <= scroller.clientWidth; });
+  for (const box of [scroller, scroller.firstElementChild]) observer.observe(box);
+}
