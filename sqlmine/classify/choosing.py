@@ -19,7 +19,7 @@ from sqlmine.options.classifiers import KNN, Auto, Method, NaiveBayes, Parzen, S
 
 _SCALES: tuple[Scale, ...] = ("standard", "robust", "minmax", "none")
 # The scalings are compared quickly, and only the best is tuned in full.
-_SCREENING_KS = (3, 7, 15)
+_SCREENING_KS = (1, 3, 7, 15)
 _SCREENING_ROWS = 2000
 _MOST_BAYES_ROWS = 50_000
 
@@ -109,7 +109,9 @@ def _unfooled(entry: Entry, repeats: Repeats) -> Entry:
     settings = [
         each
         for each in entry.settings
-        if isinstance(each, KNN | Parzen) and (each.k or 0) <= largest
+        if isinstance(each, KNN | Parzen)
+        and each.scale == distinct.method.scale
+        and (each.k or 0) <= largest
     ]
     tested = _entry(distinct, settings, distinct.sample_size(settings))
     lines = [tested.only(list(line)) for _, line in groupby(settings, _weighting)]
@@ -133,7 +135,7 @@ def _entry(
 
 
 def _neighbour_entries(lesson: Lesson, auto: Auto) -> list[Entry]:
-    """kNN and Parzen windows with the best scaling, and then kNN with each of the others."""
+    """kNN and Parzen windows, with the scaling that does best in a quick test."""
     features = lesson.training.features
     has_scales_to_compare = len(features) > 1 and any(each.is_number for each in features)
     scales = _SCALES if has_scales_to_compare else _SCALES[:1]
@@ -143,8 +145,13 @@ def _neighbour_entries(lesson: Lesson, auto: Auto) -> list[Entry]:
     place = int(least(np.array([each.losses.min() for each in screened])))
     best = classifiers[place]
     del screened[place]
+    nearest = _tuned_entry(best)
+    for other in screened:
+        if np.array_equal(other.number, nearest.number):
+            # It cannot win on all these rows, but may on a half: the scaling was a choice too.
+            nearest = nearest.followed_by(other)
     windows = lesson.fit_neighbours(Parzen(scale=best.method.scale, prior=auto.prior))
-    return [_tuned_entry(best), _tuned_entry(windows), *screened]
+    return [nearest, _tuned_entry(windows)]
 
 
 def _screened(classifier: NeighbourClassifier, method: KNN) -> Entry:

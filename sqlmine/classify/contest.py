@@ -67,6 +67,11 @@ class Entry:
         """Add up a value of each row."""
         return np.bincount(self.actual, values, minlength=len(self.classifier.classes))
 
+    def followed_by(self, other: Self) -> Self:
+        """With the settings of an entry that tested the same rows."""
+        is_missed = np.concatenate([self.is_missed, other.is_missed])
+        return replace(self, settings=[*self.settings, *other.settings], is_missed=is_missed)
+
     def only(self, settings: Sequence[Method]) -> Self:
         kept = [index for index, setting in enumerate(self.settings) if setting in settings]
         return replace(

@@ -114,7 +114,8 @@ def _ours(splits, label):
         tests = [model.evaluate(test) for model, (_, test) in zip(models, splits, strict=True)]
         summaries = [model.summary().rows()[0] for model in models]
         training = splits[-1][0]
-        singles = ["bayes"] if TEXT in training else ["knn", "parzen", "bayes"]
+        singles = ["bayes", sqlmine.NaiveBayes(density="kernel")]
+        singles += [] if TEXT in training else ["knn", "parzen"]
         slowest = max(_fitted(db, method, training, label)[1] for method in singles)
     return (
         1 - sum(each.errors for each in tests) / sum(each.total for each in tests),
