@@ -1,5 +1,5 @@
 {# Each number's moments in each class. Values are measured from a typical one, so that an offset costs no precision.
-   In: rows, typical (index: value), maybe_flags (indexes), with_range, precisely.
+   In: rows, typical (index: value), maybe_flags (indexes), precisely.
    Out: a row for each class, in order, with six columns for each number:
    n, sum, sum of squares (or if `precisely`, the variance, which is slower),
    values other than 0 and 1, least, greatest. #}
@@ -9,7 +9,7 @@ SELECT
   {% set f, moved = "f" ~ index, "(f%d - %s)" % (index, real(origin)) %}
   count({{ f }}), sum({{ moved }}), {{ "var_pop(%s)" % moved if precisely else "sum(%s * %s)" % (moved, moved) }},
   {{ "count(CASE WHEN %s NOT IN (0, 1) THEN 1 END)" % f if index in maybe_flags else "1" }},
-  {{ "min(%s), max(%s)" % (f, f) if with_range else "0, 0" }}{{ "," if not loop.last }}
+  min({{ f }}), max({{ f }}){{ "," if not loop.last }}
 {% endfor %}
 FROM {{ rows }}
 GROUP BY class

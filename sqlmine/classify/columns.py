@@ -89,7 +89,7 @@ def _dated(engine: Engine, feature: Feature, reading: values.Reading | None) -> 
         return feature
     dialect = f"dialects/{engine.dialect}"
     moment = engine.macro(dialect, "parsed_time")(feature.sql, reading.style).strip()
-    return Feature(feature.name, engine.macro(dialect, "days")(moment), True)
+    return Feature(feature.name, engine.macro(dialect, "days")(moment), True, is_date=True)
 
 
 def _unguarded(

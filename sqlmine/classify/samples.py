@@ -83,6 +83,7 @@ class Training:
             id=self.id.column if self.id else None,
             group=self.group.column if self.group else None,
             forms=self.forms,
+            dates=[each.name for each in self.features if each.is_date],
             decimal=self.data.habits.decimal,
             date_order=self.data.habits.date_order,
         )

@@ -1,7 +1,7 @@
 """A model's numbers as axes: how far each runs, and how its ticks read."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,8 @@ from sqlmine.classify.bayes.scales import AS_IT_IS, Scale
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
 
-_MOST_LONG_TICKS = 4  # that fit across a phone
+_SECONDS_IN_DAY = 86_400
+_MOST_LONG_TICKS, _MOST_DATES = 4, 3  # that fit across a phone
 _DEVIATIONS = 3  # from each mean, where the range is not known
 _MARGIN = 1 / 40  # of the range, on each side: room for the marks of training rows
 
@@ -27,6 +28,7 @@ class Axis:
     low: float
     high: float
     scale: Scale = AS_IT_IS
+    is_date: bool = False
 
     def steps(self, count: int) -> Array:
         return np.linspace(self.low, self.high, count)
@@ -34,11 +36,29 @@ class Axis:
     @property
     def layout(self) -> dict[str, Any]:
         layout: dict[str, Any] = {"range": [self.low, self.high]}
-        if self.scale.log_unit:
+        if self.is_date:
+            values, texts = self._round_moments()
+        elif self.scale.log_unit:
             values = self._round_values(self.scale.log_unit)
             texts = [f"{value:,.9g}" for value in values]
-            layout |= {"tickvals": self.scale.applied(values).tolist(), "ticktext": texts}
-        return layout
+        else:
+            return layout
+        return layout | {"tickvals": self.scale.applied(values).tolist(), "ticktext": texts}
+
+    def _round_moments(self) -> tuple[Array, list[str]]:
+        """The starts of the longest unit of time of which the axis holds two."""
+        seconds = self.scale.restored(np.array([self.low, self.high])) * _SECONDS_IN_DAY
+        ends = seconds.round().astype(np.int64).astype("datetime64[s]")
+        for unit in ("Y", "M", "D", "h", "m", "s"):
+            first, last = ends.astype(f"datetime64[{unit}]")
+            starts = np.arange(first, last + 1)
+            starts = starts[starts >= ends[0]]
+            if len(starts) > 1:
+                break
+        starts = starts[:: math.ceil(len(starts) / _MOST_DATES)]
+        shown = starts.astype("datetime64[m]") if unit == "h" else starts
+        days = starts.astype("datetime64[s]").astype(np.int64) / _SECONDS_IN_DAY
+        return days, [str(moment).replace("T", "<br>") for moment in shown]
 
     def _round_values(self, unit: float) -> Array:
         """Zero and powers of ten, or if the axis is too short for those, its rounded steps."""
@@ -60,11 +80,12 @@ def axes_of(classifier: Classifier) -> list[Axis]:
         assert isinstance(classifier, NeighbourClassifier)
         found = (_of_samples(classifier, index) for index in classifier.schema.numbers)
         axes = [axis for axis in found if axis is not None]
+    axes = [replace(axis, is_date=axis.name in classifier.schema.dates) for axis in axes]
     return sorted(axes, key=lambda axis: axis.normal.variance_within / axis.normal.variance)
 
 
 def _of_bayes(classifier: BayesClassifier, index: int) -> Axis:
-    """A model that kept no extremes takes its range from its means and variances."""
+    """A model of the first saved format may have no extremes, so its moments give its range."""
     number = classifier.numbers[index]
     normal = number.normal
     low, high = normal.low, normal.high

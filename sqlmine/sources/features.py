@@ -29,6 +29,8 @@ class Feature:
     is_number: bool
     width: int | None = None
     """How many numbers a vector has."""
+    is_date: bool = False
+    """Whether the number counts days since 1970."""
 
 
 class Counts(NamedTuple):
@@ -115,7 +117,8 @@ def feature(
     if is_category or not (is_number(kind) or is_moment(kind)):
         return Feature(column, f"nullif({value}::STRING, '')", False)
     if is_moment(kind):
-        return Feature(column, engine.macro(f"dialects/{engine.dialect}", "days")(value), True)
+        days = engine.macro(f"dialects/{engine.dialect}", "days")(value)
+        return Feature(column, days, True, is_date=True)
     number = f"{value}::DOUBLE"
     return Feature(column, number if is_whole(kind) else f"nullif({number}, 'nan'::DOUBLE)", True)
 

@@ -174,6 +174,33 @@ def test_a_long_tail_is_drawn_on_its_scale_with_ticks_in_its_units(anywhere, rea
     assert peak == pytest.approx(10, abs=0.3)
 
 
+@pytest.mark.parametrize("density", ["gaussian", "kernel"])
+def test_an_axis_keeps_to_the_values_that_were_seen(anywhere, read, density):
+    rows = "SELECT 17 + id * id % 74 AS age, id % 7 AS x, id % 2 AS kind FROM range(74) t(id)"
+    anywhere.fit(NaiveBayes(density=density), rows, label="kind", save="m")
+    page = read("m", features=["age", "x"])
+    for title in ("age", "Decision map"):
+        assert page[title].data["layout"]["xaxis"]["range"] == [17, 90]
+
+
+@pytest.mark.parametrize(
+    ("method", "step", "ticks"),
+    [
+        (NaiveBayes(), (30, "D"), ["2020", "2021", "2022"]),
+        (KNN(k=3), (2, "D"), ["2020-01", "2020-02"]),
+        (NaiveBayes(), (4, "m"), ["2019-12-25<br>00:00", "2019-12-25<br>01:00"]),
+    ],
+)
+def test_dates_read_as_dates(anywhere, read, method, step, ticks):
+    joined = np.datetime64("2019-12-25", "us") + np.arange(28) * np.timedelta64(*step)
+    rows = {"joined": joined, "x": np.arange(28) % 5, "kind": np.arange(28) // 14}
+    anywhere.fit(method, rows, label="kind", features=["joined", "x"], save="m")
+    axis = read("m")["Decision map"].data["layout"]["xaxis"]
+    assert axis["ticktext"] == ticks
+    moments = [np.datetime64(tick.replace("<br>", "T"), "s") for tick in ticks]
+    assert axis["tickvals"] == [each.astype(int) / 86400 for each in moments]
+
+
 def test_the_plot_of_tune_names_the_whole_best_setting(db):
     curve = db.tune(KNN(), IRIS, label="species", k="1:5", weights=["uniform", "rank"])
     *lines, ring = curve.plot().data

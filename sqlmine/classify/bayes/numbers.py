@@ -172,7 +172,6 @@ class Survey:
             rows=self.rows(typical, scales),
             typical=typical,
             maybe_flags=maybe_flags,
-            with_range=self._has_grids,
             precisely=precisely,
         )
         width = len(_Moments._fields)
