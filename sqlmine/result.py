@@ -109,7 +109,7 @@ class Result:
 
     @job
     def write(self, path: str | PathLike[str]) -> None:
-        """Write a .csv, .json or .parquet file. An existing file is replaced only on success."""
+        """Write a .csv, .json, .parquet or .xlsx file. An old file is replaced only on success."""
         target = export.as_path(path)
         export.check_target(target, self.inputs)
         export.write(*self.engine.local(self.content), target)
@@ -149,7 +149,7 @@ class Figures(Result, ABC):
 
     @job
     def write(self, path: str | PathLike[str]) -> None:
-        """A .json file holds the object of `to_json`; .csv and .parquet files hold the table."""
+        """A .json file holds the object of `to_json`; .csv, .parquet and .xlsx hold the table."""
         target = export.as_path(path)
         if target.suffix.lower() != ".json":
             super().write(target)

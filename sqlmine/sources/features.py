@@ -108,7 +108,7 @@ def feature(
 ) -> Feature:
     kind, value = data.columns[column], engine.name(column)
     if reading is not None and reading.doubt is not None:
-        raise Error(values.complaint(engine, data, column, reading.doubt))
+        raise values.stop(engine, data, column, reading.doubt)
     if reading is not None and is_number(reading.type):
         converted = engine.macro("sources/_spelling", "converted")
         return Feature(column, f"({converted(f'{value}::STRING', reading).strip()})::DOUBLE", True)

@@ -279,7 +279,7 @@ WEIGHTED = pd.DataFrame({"basket": [1, 1, 2], "item": ["milk", "tea", "milk"]})
         ({"basket_weight": "varying"}, "varies, from 1 to 2"),
         ({"basket_weight": "gap"}, "is missing"),
         ({"taxonomy": pd.DataFrame({"i": ["tea"] * 2, "p": ["hot", "wet"]})}, "two parents"),
-        ({"layout": "onehot"}, 'Column "basket" holds "2", not 0/1'),
+        ({"layout": "onehot"}, 'Column "item" holds "milk", not 0/1'),
     ],
 )
 def test_bad_requests_name_their_cause_and_store_nothing(db, options, message):

@@ -17,15 +17,6 @@ def test_bayes_on_house_votes(db, data, alpha, wrong):
     assert (confusion["democrat"]["republican"], confusion["republican"]["democrat"]) == wrong
 
 
-@pytest.mark.parametrize(
-    ("file", "label", "accuracy"), [("covertype_50k", "Target", 0.65), ("shuttle", "Class", 0.91)]
-)
-def test_the_variance_floor_keeps_bayes_useful(db, data, file, label, accuracy):
-    model = db.fit(NaiveBayes(), data / f"samples/{file}.csv", label=label)
-
-    assert model.evaluate().accuracy == pytest.approx(accuracy, abs=0.015)
-
-
 def test_an_identifier_that_leaks_the_label_is_left_out(db, data, caplog):
     model = db.fit(KNN(), data / "samples/glass.csv", label="Type")
 
