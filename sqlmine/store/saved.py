@@ -9,13 +9,14 @@ from typing import Any, Self
 from sqlmine.engine import Relation
 from sqlmine.options import Options
 from sqlmine.options.classifiers import METHODS
-from sqlmine.options.mining import ItemsetOptions, RuleOptions
+from sqlmine.options.mining import ItemsetOptions, RelatedOptions, RuleOptions
 from sqlmine.store.formats import FORMAT_VERSION, upgraded
 from sqlmine.store.origin import Origin, without_secrets
 
 _OPTIONS: Mapping[str, type[Options]] = {
     "rules": RuleOptions,
     "itemsets": ItemsetOptions,
+    "related": RelatedOptions,
     **METHODS,
 }
 
@@ -86,9 +87,14 @@ class Saved:
         return details.pop("name"), details.pop("kind"), json.dumps(details, default=str)
 
     @property
+    def job(self) -> str:
+        """What made it. That is its kind, except that `related` makes rules."""
+        return str(self.settings.get("job", self.kind))
+
+    @property
     def given(self) -> dict[str, Any]:
         """The options that differ from today's defaults."""
-        defaults = _OPTIONS[self.kind]().recorded()
+        defaults = _OPTIONS.get(self.job, _OPTIONS[self.kind])().recorded()
         options = self.settings["options"].items()
         unset: tuple[object, ...] = (None, [])
         return {

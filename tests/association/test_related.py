@@ -110,3 +110,10 @@ def test_partners_next_time(db):
     [rule] = db.related(frame, customer="who", time="day").rows()
 
     assert (rule["antecedent"], rule["consequent"], rule["count"]) == (["a"], ["b"], 3)
+
+
+def test_the_list_shows_only_the_options_that_were_given(db):
+    db.related([["tea", "jam"]] * 3, save="plain")
+    db.related([["tea", "jam"]] * 3, top=3, save="short")
+
+    assert [row["settings"] for row in db.list()] == ["", "top=3"]
