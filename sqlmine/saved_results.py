@@ -6,8 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sqlmine.association.shape import measures
-from sqlmine.messages import Error, listed, quoted, suggestion
+from sqlmine.association.shape import checked_sort, measures
+from sqlmine.messages import Error, quoted
 from sqlmine.options.classifiers import METHODS
 from sqlmine.options.using import ShowOptions
 from sqlmine.result import Result
@@ -53,10 +53,7 @@ def reshaped(store: Store, saved: Saved, options: ShowOptions) -> Saved:
         added = [name for name in measures(store.engine, "formulas") if name in stored]
     if options.sort is not None:
         sortable = [name for name in stored if is_number(stored[name]) and name != shape["by"]]
-        shape["sort"] = sort = options.sort.lower()
-        if sort not in sortable:
-            hint = suggestion(sort, sortable) or f" Choose from {listed(sortable, 30)}."
-            raise Error(f"Cannot --sort by {quoted(sort)}.{hint}")
+        shape["sort"] = sort = checked_sort(options.sort.lower(), sortable)
         added.append(sort)
     shape["columns"] = list(dict.fromkeys([*shape["columns"], *added]))
     return replace(saved, settings=saved.settings | {"shape": shape})
@@ -82,7 +79,7 @@ def job_of(saved: Saved) -> tuple[str, list[Any], dict[str, Any]]:
     if saved.kind in METHODS:
         options = METHODS[saved.kind].in_effect(options)
         return settings.get("job", "fit"), [saved.kind, source], options
-    return settings.get("job", saved.kind), [source], options
+    return saved.job, [source], options
 
 
 def _readable(saved: Saved, origin: Origin) -> str:

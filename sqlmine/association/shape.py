@@ -40,12 +40,12 @@ class Shape:
         is_explored: bool = False,
     ) -> Self:
         if not isinstance(options, RuleOptions):
-            sort = _checked(options.sort or "count", _ITEMSET_COLUMNS[1:])
+            sort = checked_sort(options.sort or "count", _ITEMSET_COLUMNS[1:])
             codes = ["items_code"] if options.item_name else []
             return cls(False, [*_ITEMSET_COLUMNS, *codes], None, sort)._grouped(engine, by)
         extras = ["p_value"] if options.significant is not None else []
         extras += MONEY if options.value else []
-        sort = _checked(
+        sort = checked_sort(
             options.sort or "leverage", ["count", *measures(engine, "formulas"), *extras]
         )
         shown = [*_RULE_COLUMNS, *measures(engine, "formulas" if options.measures else "usual")]
@@ -92,7 +92,7 @@ def _codes(options: CountingOptions) -> list[str]:
     return _RULE_CODES if options.item_name else []
 
 
-def _checked(sort: str, sortable: list[str]) -> str:
+def checked_sort(sort: str, sortable: list[str]) -> str:
     if sort in sortable:
         return sort
     needed = {"p_value": "--significant"} | dict.fromkeys(MONEY, "--value")

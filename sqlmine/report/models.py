@@ -1,8 +1,6 @@
 """The page of a classifier."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
-from threading import get_ident
 from typing import Any
 
 from sqlmine.classify.assessment import estimate, record_of
@@ -10,9 +8,9 @@ from sqlmine.classify.bayes.classifier import BayesClassifier
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.evaluation import Evaluation
 from sqlmine.classify.jobs import restore
+from sqlmine.classify.lesson import held_notes
 from sqlmine.classify.marks import Record
 from sqlmine.classify.neighbours.classifier import NeighbourClassifier
-from sqlmine.messages import log
 from sqlmine.options.report import ReportOptions
 from sqlmine.report import quality, verdict
 from sqlmine.report.chances import chances
@@ -33,7 +31,8 @@ def model_page(store: Store, saved: Saved, options: ReportOptions) -> Page:
         Fact("classes", f"{len(classes):,}"),
         Fact("features", f"{len(classifier.schema.features):,}"),
     ]
-    with _without_notes():
+    # Notes would speak of a map's grid as if it were the user's rows. Captions say what counts.
+    with held_notes():
         sections = decision_map(classifier, options.features)
         evaluation, record = estimate(classifier), record_of(classifier)
         if evaluation is not None and record.marks is not None:
@@ -67,18 +66,3 @@ def _settings_in_use(classifier: Classifier) -> dict[str, Any]:
         "cost": {label: f"{cost:g}" for label, cost in costs if cost != 1},
     }
     return {name: value for name, value in settings.items() if value not in (None, [], {})}
-
-
-@contextmanager
-def _without_notes() -> Iterator[None]:
-    """Notes would speak of a map's grid as if it were the user's rows. Captions say what counts."""
-    drawing_thread = get_ident()
-
-    def is_from_another_thread(record: object) -> bool:
-        return get_ident() != drawing_thread
-
-    log.addFilter(is_from_another_thread)
-    try:
-        yield
-    finally:
-        log.removeFilter(is_from_another_thread)

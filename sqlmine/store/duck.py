@@ -9,6 +9,7 @@ from sqlmine.engine import DuckEngine, Relation
 from sqlmine.engine.duck import translated_errors
 from sqlmine.messages import Error, quoted
 from sqlmine.signals import committing
+from sqlmine.store import refusals
 from sqlmine.store.base import (
     ColumnChoice,
     Store,
@@ -19,12 +20,10 @@ from sqlmine.store.base import (
 )
 from sqlmine.store.duck_catalog import DuckCatalog
 from sqlmine.store.duck_statements import Statement, without_semicolon
-from sqlmine.store.formats import FORMAT_VERSION
+from sqlmine.store.formats import FORMAT_VERSION, MARK
 from sqlmine.store.origin import is_query
 from sqlmine.store.saved import Contents, Saved
 
-# Marks our views and macros. A user who replaces one removes the mark, and then owns it.
-_MARK = "Made by sqlmine"
 # DuckDB answers a statement that has no rows to give with an empty table of one of these columns.
 _NO_ANSWER = (["Success"], ["Count"])
 
@@ -83,7 +82,7 @@ class DuckStore(Store):
         name = self.engine.name(name)
         return [
             f"CREATE OR REPLACE MACRO {name}{definition}",
-            f"COMMENT ON MACRO TABLE {name} IS '{_MARK}'",
+            f"COMMENT ON MACRO TABLE {name} IS '{MARK}'",
         ]
 
     def _run_one(self, statement: Statement, outcome: str) -> Relation | None:
@@ -142,7 +141,7 @@ class DuckStore(Store):
         if self.engine.value(
             "SELECT readonly FROM duckdb_databases() WHERE database_name = current_database()"
         ):
-            raise Error("The database is open read-only, so nothing can be stored in it.")
+            raise refusals.read_only()
 
     def _objects(self, name: str) -> list[_Object]:
         return [_Object(*row) for row in self.engine.fetch("store/objects", name=name)]
@@ -150,7 +149,7 @@ class DuckStore(Store):
     def _owner(self, name: str) -> Literal["user", "sqlmine"] | None:
         if not (objects := self._objects(name)):
             return None
-        return "sqlmine" if all(each.comment == _MARK for each in objects) else "user"
+        return "sqlmine" if all(each.comment == MARK for each in objects) else "user"
 
     def _replace(self, old: Saved | None, new: tuple[Saved, Contents] | None) -> None:
         with self.engine.transaction(outcome_of_replacing(old, new)):
@@ -171,7 +170,7 @@ class DuckStore(Store):
         engine = self.engine
         for name in saved.public_names:
             for each in self._objects(name):
-                if each.comment == _MARK:
+                if each.comment == MARK:
                     engine.rows(f"DROP {each.kind} {engine.name(each.database, each.schema, name)}")
         for part in saved.parts:
             engine.rows(f"DROP TABLE IF EXISTS {self.part(saved, part)}")
@@ -185,7 +184,7 @@ class DuckStore(Store):
         for suffix, rows in contents.views(tables).items():
             view = engine.name(saved.public_name(suffix))
             engine.rows(f"CREATE VIEW {view} AS\n{rows.query}")
-            engine.rows(f"COMMENT ON VIEW {view} IS '{_MARK}'")
+            engine.rows(f"COMMENT ON VIEW {view} IS '{MARK}'")
         for suffix, definition in contents.macros.items():
             for statement in self.macro_statements(saved.public_name(suffix), definition):
                 engine.rows(statement)
@@ -195,7 +194,7 @@ class DuckStore(Store):
     def _write(self, table: str, rows: Relation, mode: WriteMode) -> None:
         engine, name = self.engine, self.engine.name(table)
         if mode != "create" and [each.kind for each in self._objects(table)] != ["TABLE"]:
-            raise Error(f"{quoted(table)} is not an ordinary table. Choose another name.")
+            raise refusals.not_an_ordinary_table(table)
         if mode == "append":
             self._check_fits(table, rows)
         statement = {

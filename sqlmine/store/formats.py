@@ -9,6 +9,9 @@ from typing import Any
 
 FORMAT_VERSION = 2
 
+# The comment on our views, macros and tables. A user who replaces one removes it, and then owns it.
+MARK = "Made by sqlmine"
+
 # The defaults of format 1. They describe what users have stored, so they must never change.
 _READING: dict[str, Any] = {
     "where": None,

@@ -21,15 +21,13 @@ from sqlmine.messages import Error, listed, note, quoted
 from sqlmine.signals import committing
 from sqlmine.store import refusals, spark_writing
 from sqlmine.store.base import ColumnChoice, Store, WriteMode, narrowed, outcome_of_replacing
-from sqlmine.store.formats import FORMAT_VERSION
+from sqlmine.store.formats import FORMAT_VERSION, MARK
 from sqlmine.store.origin import is_query
 from sqlmine.store.saved import Contents, Saved
 from sqlmine.store.spark_catalog import SparkCatalog
 from sqlmine.store.spark_writing import attempt, full_name
 
 _SCHEMA = "_sqlmine"
-# Marks our views. A user who replaces one removes the mark, and then owns it.
-_MARK = "Made by sqlmine"
 
 _CHANGES_ROWS = re.compile(r"\b(insert|update|delete|merge)\b", re.IGNORECASE)
 _ONLY_TELLS = re.compile(r"(show|describe|desc|explain)\b", re.IGNORECASE)
@@ -139,7 +137,7 @@ class SparkStore(Store):
         table = self.catalog.described(tuple(name.split(".")))
         if table is None:
             return None
-        is_ours = table.description == _MARK or table.namespace == [_SCHEMA]
+        is_ours = table.description == MARK or table.namespace == [_SCHEMA]
         return "sqlmine" if is_ours else "user"
 
     def _require_writable(self) -> None:
@@ -233,7 +231,7 @@ class SparkStore(Store):
         name = self.engine.name(view)
         if view not in queries:
             return f"DROP VIEW IF EXISTS {name}"
-        return f"CREATE OR REPLACE VIEW {name} COMMENT '{_MARK}' AS\n{queries[view]}"
+        return f"CREATE OR REPLACE VIEW {name} COMMENT '{MARK}' AS\n{queries[view]}"
 
     def _write(self, table: str, rows: Relation, mode: WriteMode) -> None:
         existing = None if mode == "create" else self.catalog.described(tuple(table.split(".")))

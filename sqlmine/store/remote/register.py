@@ -8,7 +8,7 @@ from sqlalchemy.dialects import mysql
 
 from sqlmine.engine import DuckEngine, Relation, Table
 from sqlmine.messages import Error, folded, quoted
-from sqlmine.store.formats import FORMAT_VERSION
+from sqlmine.store.formats import FORMAT_VERSION, MARK
 from sqlmine.store.remote import parts
 from sqlmine.store.remote.change import Change
 from sqlmine.store.remote.sessions import Session
@@ -38,8 +38,8 @@ _PIECES = sa.Table(
     sa.Column("data", _LONG_BYTES),
 )
 
-# Marks our public tables: as a comment, or where there are none, as a constraint's name.
-_COMMENT, _CONSTRAINT = "Made by sqlmine", "made_by_sqlmine"
+# Where tables have no comments, the name of a constraint marks ours.
+_CONSTRAINT = "made_by_sqlmine"
 
 
 def version(session: Session) -> int | None:
@@ -73,7 +73,7 @@ def is_marked(session: Session, table: str) -> bool:
     if not session.is_ordinary_table(table):
         return False
     if session.connection.dialect.supports_comments:
-        return session.inspector.get_table_comment(table, session.schema)["text"] == _COMMENT
+        return session.inspector.get_table_comment(table, session.schema)["text"] == MARK
     constraints = session.inspector.get_check_constraints(table, session.schema)
     return any(_CONSTRAINT in str(each["name"]) for each in constraints)
 
@@ -126,7 +126,7 @@ class Edit:
         public = engine.query("remote/public", rows=view, columns=engine.columns(view), types=types)
         rows = Outgoing.to_new_table(engine, types, public)
         if self._session.connection.dialect.supports_comments:
-            table = rows.table(name, comment=_COMMENT)
+            table = rows.table(name, comment=MARK)
         else:
             table = rows.table(
                 name, sa.CheckConstraint("1 = 1", f"{_CONSTRAINT}_{uuid4().hex[:8]}")
