@@ -21,6 +21,7 @@ from sqlmine.options.classifiers import (
     KnnGrid,
     Method,
     NaiveBayes,
+    NeighbourOptions,
     Parzen,
     ParzenGrid,
     PredictOptions,
@@ -246,6 +247,18 @@ class Database:
         'setosa'
         """
         return self.model(name).predict(source, **options)
+
+    @job
+    @takes(NeighbourOptions)
+    def neighbours(
+        self, name: str, source: Any, **options: Unpack[keywords.NeighbourKeywords]
+    ) -> Result:
+        """For each row of a source, the most similar training rows of a kNN or Parzen model.
+
+        >>> [row["rank"] for row in db.neighbours("flowers", "SELECT * FROM iris LIMIT 1", k=2)]
+        [1, 2]
+        """
+        return self.model(name).neighbours(source, **options)
 
     @job
     @takes(AnyEvaluateOptions)

@@ -18,6 +18,7 @@
 {% macro remainder(a, b, is_narrow) %}({{ a }}::{{ "UINTEGER" if is_narrow else "UBIGINT" }} % {{ b }}){% endmacro %}
 {% macro log_factorial(n) %}lgamma({{ n }} + 1){% endmacro %}
 {% macro is_finite(x) %}isfinite({{ x }}){% endmacro %}
+{% macro quartiles(x) %}quantile_cont({{ x }}, [0.25, 0.5, 0.75]){% endmacro %}
 {% macro double_text(x) %}{{ x }}::STRING{% endmacro %}
 
 {# A different number for each row, in runs without gaps. #}
@@ -72,6 +73,7 @@
 {# Text #}
 {% macro matches(text, pattern) %}regexp_full_match({{ text }}, {{ quote_text(pattern) }}){% endmacro %}
 {% macro extract_all(text, pattern) %}regexp_extract_all({{ text }}, {{ quote_text(pattern) }}){% endmacro %}
+{% macro joined_text(texts, between) %}array_to_string({{ texts }}, {{ quote_text(between) }}){% endmacro %}
 {% macro composed(text) %}nfc_normalize({{ text }}){% endmacro %}
 {% macro stripped(text) %}regexp_replace({{ text }}, '^[\s\pZ]+|[\s\pZ]+$', '', 'g'){% endmacro %}
 
@@ -82,4 +84,14 @@
 {% macro parsed_time(text, order) -%}
   {% from "sources/_spelling.sql" import converted %}
   {{ converted(text, {"type": "TIMESTAMP", "style": order}) }}
+{%- endmacro %}
+
+{# Vectors: lists of numbers, all of one length. #}
+{% macro as_vector(values, type, width) %}{{ values }}::{{ type }}[{{ width }}]{% endmacro %}
+{% macro vector_of(numbers) %}'{{ numbers }}'::DOUBLE[]{% endmacro %}
+{% macro inner_product(a, b) %}array_inner_product({{ a }}, {{ b }}){% endmacro %}
+{% macro vector_distance(a, b, metric) -%}
+  {% set sizes = "list_transform(list_zip(%s, %s), lambda _pair: abs(_pair[1] - _pair[2]))" % (a, b) %}
+  {% if metric == "euclidean" %}array_distance({{ a }}, {{ b }})
+  {%- else %}{{ "list_sum" if metric == "manhattan" else "list_max" }}({{ sizes }}){% endif %}
 {%- endmacro %}

@@ -23,6 +23,7 @@
             + pow({{ n }}, -1) / 12 - pow({{ n }}, -3) / 360 + pow({{ n }}, -5) / 1260 - pow({{ n }}, -7) / 1680 END
 {%- endmacro %}
 {% macro is_finite(x) %}(abs({{ x }}) < 'inf'::DOUBLE){% endmacro %}
+{% macro quartiles(x) %}percentile({{ x }}, array(25e-2, 5e-1, 75e-2)){% endmacro %}
 {# As DuckDB writes it: 0.0005, 60000000.0 and 1e-05, for Spark's 5.0E-4, 6.0E7 and 1.0E-5. #}
 {% macro double_text(x) -%}
   CASE WHEN abs({{ x }}) >= 1e-4 AND abs({{ x }}) < 1e16
@@ -77,6 +78,7 @@
 {# Text #}
 {% macro matches(text, pattern) %}regexp_like({{ text }}, {{ quote_text("\\A(?:" ~ pattern ~ ")\\z") }}){% endmacro %}
 {% macro extract_all(text, pattern) %}regexp_extract_all({{ text }}, {{ quote_text(pattern) }}, 0){% endmacro %}
+{% macro joined_text(texts, between) %}array_join({{ texts }}, {{ quote_text(between) }}){% endmacro %}
 {# Spark has no Unicode normalisation: text is compared as it is encoded. #}
 {% macro composed(text) %}{{ text }}{% endmacro %}
 {% macro stripped(text) %}regexp_replace({{ text }}, '\\A[\\s\\pZ]+|[\\s\\pZ]+\\z', ''){% endmacro %}
@@ -93,4 +95,17 @@
 {% macro parsed_time(text, order) -%}
   {% set iso = {"year_first": "$1-$2-$3", "day_first": "$3-$2-$1", "month_first": "$3-$1-$2"}[order] %}
   TRY_CAST(regexp_replace(trim({{ text }}), r'^(\d+)\D(\d+)\D(\d+)', '{{ iso }}') AS TIMESTAMP_NTZ)
+{%- endmacro %}
+
+{# Vectors: lists of numbers, all of one length. #}
+{% macro as_vector(values, type, width) %}CAST({{ values }} AS ARRAY<{{ type }}>){% endmacro %}
+{% macro vector_of(numbers) %}from_json('{{ numbers }}', 'ARRAY<DOUBLE>'){% endmacro %}
+{% macro inner_product(a, b) -%}
+  aggregate(zip_with({{ a }}, {{ b }}, (_x, _y) -> _x::DOUBLE * _y), 0e0, (_sum, _x) -> _sum + _x)
+{%- endmacro %}
+{% macro vector_distance(a, b, metric) -%}
+  {% set sizes = "zip_with(%s, %s, (_x, _y) -> abs(_x::DOUBLE - _y))" % (a, b) %}
+  {% if metric == "euclidean" %}sqrt(aggregate({{ sizes }}, 0e0, (_sum, _x) -> _sum + _x * _x))
+  {%- elif metric == "manhattan" %}aggregate({{ sizes }}, 0e0, (_sum, _x) -> _sum + _x)
+  {%- else %}array_max({{ sizes }}){% endif %}
 {%- endmacro %}

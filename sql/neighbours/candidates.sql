@@ -1,16 +1,20 @@
-{# The distance query: for each bundle of queries, the regions of training points within its reach.
+{# The points that may be neighbours of a few queries. NumPy measures them exactly.
+   In: queries (each column's values), radii or k, and what _found.sql needs. Out: rows of points, cells_searched. #}
+{% from "neighbours/_distance.sql" import double with context %}
+WITH _sqlmine_given AS (
+{% for query in range(queries.f0 | length) %}
+  {{ "UNION ALL" if not loop.first }}
+  SELECT {{ query }} AS query{% if radii %}, {{ radii[query] | text }}::DOUBLE AS radius{% endif %}
 
-   A region is a ball that holds a run of cells. A bundle is a ball that holds each of its queries
-   with all of that query's neighbours. Where two balls do not meet, no neighbour is lost.
+  {% for feature in features %}
+    {% set value = queries["f" ~ loop.index0][query] %}
+    , {{ value if feature.kind == "category" else (double if feature.kind == "number" else vector_of)(value) }}
+      AS f{{ loop.index0 }}
+  {% endfor %}
+{% endfor %}
+),
+{% include "neighbours/_found.sql" %}
 
-   In: bundles, regions (number, radius, and the centre as x0, x1, ...), axes. Out: bundle, region. #}
-{% macro balls(table) -%}
-(
-  SELECT number, radius,
-         array_value({% for axis in range(axes) %}x{{ axis }}{{ ", " if not loop.last }}{% endfor %}) AS centre
-  FROM {{ table }}
-)
-{%- endmacro %}
-SELECT b.number AS bundle, r.number AS region
-FROM {{ balls(bundles) }} b
-JOIN {{ balls(regions) }} r ON array_distance(b.centre, r.centre) <= b.radius + r.radius
+SELECT {{ "DISTINCT" if queries.f0 | length > 1 }} f.* {{ without(["query"]) }},
+       (SELECT count(*) FROM _sqlmine_near) AS cells_searched
+FROM _sqlmine_found f

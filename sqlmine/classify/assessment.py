@@ -9,6 +9,7 @@ from sqlmine.classify.evaluation import Evaluation
 from sqlmine.classify.labels import label_expression
 from sqlmine.classify.lesson import Lesson
 from sqlmine.classify.marks import Record
+from sqlmine.classify.neighbours.classifier import note_empty_windows
 from sqlmine.classify.probabilities import Probabilities, probability_tables
 from sqlmine.classify.repeats import Repeats
 from sqlmine.classify.summary import Summary
@@ -89,7 +90,7 @@ def _by_leaving_out(classifier: Classifier, sample: int | None) -> Evaluation:
     is_kept = "confusion" in classifier.parts
     tables = classifier.parts if is_kept else _tables(classifier, classifier.held_out(sample))
     evaluation = _evaluation(classifier, tables, classifier.classes.labels, is_leave_one_out=True)
-    left_out.note_empty_windows(sum(row.get(None, 0) for row in evaluation.confusion.values()))
+    note_empty_windows(sum(row.get(None, 0) for row in evaluation.confusion.values()))
     return evaluation
 
 

@@ -1,9 +1,9 @@
 """What each method of classifying supplies: scores for new rows, and for its training rows."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
-from typing import Self
+from typing import Any, Self
 
 from sqlmine.classify.labels import Classes
 from sqlmine.classify.marks import Record
@@ -44,6 +44,10 @@ class Classifier(ABC):
     @abstractmethod
     def score(self, rows: Relation, count: int, *, explain: bool) -> Relation:
         """For rows of number, f0, f1, ...: number, class, probability, p0, p1, ..., because."""
+
+    def score_plain(self, values: Sequence[Any]) -> Relation | None:
+        """As `score`, for one row of Python's values of f0, f1, ..., if there is a quicker way."""
+        return None
 
     @abstractmethod
     def held_out(self, sample: int | None = None) -> Relation:

@@ -2,8 +2,7 @@
 
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.marks import Marks
-from sqlmine.classify.neighbours.classifier import NeighbourClassifier
-from sqlmine.messages import counted, note
+from sqlmine.classify.neighbours.classifier import NeighbourClassifier, note_empty_windows
 
 
 def is_possible(classifier: Classifier) -> bool:
@@ -30,9 +29,3 @@ def marks(classifier: Classifier) -> Marks | None:
     tally = engine.rows(confusion.select("actual, predicted, n").query)
     note_empty_windows(sum(n for _, predicted, n in tally if predicted is None))
     return Marks.of(tally, len(classifier.classes))
-
-
-def note_empty_windows(count: int) -> None:
-    if count:
-        rows = counted(count, "row")
-        note(f"Predicted NULL for {rows} with an empty window. A larger --h helps.")

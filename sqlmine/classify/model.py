@@ -6,13 +6,17 @@ from typing import Any, Unpack
 from sqlmine.classify import assessment, new_rows
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.evaluation import Evaluation
+from sqlmine.classify.neighbours.classifier import NeighbourClassifier
+from sqlmine.classify.summary import Summary
 from sqlmine.engine import Engine, job
-from sqlmine.messages import counted, note, quoted
-from sqlmine.options.classifiers import EvaluateOptions, Method, PredictOptions
-from sqlmine.options.keywords import EvaluateKeywords, PredictKeywords
+from sqlmine.messages import Error, counted, note, quoted
+from sqlmine.options.classifiers import EvaluateOptions, Method, NeighbourOptions, PredictOptions
+from sqlmine.options.keywords import EvaluateKeywords, NeighbourKeywords, PredictKeywords
 from sqlmine.options.signatures import takes
 from sqlmine.result import Result
 from sqlmine.store.base import WriteMode
+
+_USUAL_NEIGHBOURS = 5
 
 
 class Model:
@@ -76,14 +80,34 @@ class Model:
         if options.into is not None:
             store.check_can_write(options.into, mode, source)
         data = new_rows.read(self._classifier, source, options, label=None)
-        predictions, count = new_rows.predict(
-            self._classifier, data, options, explain=options.explain
+        plain = None if options.given() else new_rows.predict_plain(self._classifier, source, data)
+        predictions, count = (
+            (plain, 1)
+            if plain
+            else new_rows.predict(self._classifier, data, options, explain=options.explain)
         )
         rows = predictions.rows(self.engine)
         if options.into is not None:
             store.write(options.into, rows, mode)
             note(f"Wrote {counted(count, 'row')} to {quoted(options.into)}.")
         return Result(self.engine, rows, length=count, head=partial(predictions.rows, self.engine))
+
+    @job
+    @takes(NeighbourOptions)
+    def neighbours(self, source: Any, **options: Unpack[NeighbourKeywords]) -> Result:
+        """The training rows that are most like each row of a source, the nearest first.
+
+        >>> sizes = "FROM (VALUES (1, 'small'), (2, 'small'), (9, 'big')) t(cm, size)"
+        >>> db.fit(sqlmine.KNN(k=1, scale="none"), sizes, label="size").neighbours({"cm": 8}).rows()
+        [{'query': 1, 'rank': 1, 'neighbour': 3, 'size': 'big', 'distance': 1.0}]
+        """
+        classifier, checked = self._classifier, NeighbourOptions.of(options)
+        if not isinstance(classifier, NeighbourClassifier):
+            raise Error("Naive Bayes keeps no training rows. Fit knn or parzen to list neighbours.")
+        data = new_rows.read(classifier, source, checked, label=None)
+        inputs, count = new_rows.numbered(classifier, data, checked)
+        k = checked.k or min(_USUAL_NEIGHBOURS, classifier.classes.total)
+        return Result(self.engine, classifier.neighbours(inputs.rows(self.engine), count, k))
 
     @takes(EvaluateOptions)
     def evaluate(self, source: Any = None, **options: Unpack[EvaluateKeywords]) -> Evaluation:
@@ -102,7 +126,7 @@ class Model:
         return assessment.evaluate(self._classifier, source, options)
 
     @job
-    def summary(self) -> Result:
+    def summary(self) -> Summary:
         """One row: the method, what it was fitted on, and its leave-one-out accuracy.
 
         >>> db.model("flowers").summary().rows()[0]["settings"]

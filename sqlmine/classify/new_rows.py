@@ -6,6 +6,7 @@ from sqlmine import sources
 from sqlmine.classify import unseen
 from sqlmine.classify.classifier import Classifier, Predictions
 from sqlmine.classify.columns import matching
+from sqlmine.classify.plain import plain_row
 from sqlmine.classify.samples import Inputs
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources import Dataset, Request
@@ -25,6 +26,16 @@ def read(classifier: Classifier, source: Any, options: ReadOptions, label: str |
         habits=schema.habits,
     )
     return sources.read(classifier.store, source, request)
+
+
+def predict_plain(classifier: Classifier, source: Any, data: Dataset) -> Predictions | None:
+    """For one row of plain values, which needs no copy and no checks in SQL."""
+    values = plain_row(classifier.schema, source) if type(source) is dict else None
+    scores = None if values is None else classifier.score_plain(values)
+    if scores is None:
+        return None
+    inputs = Inputs(data.relation.select(f"*, 0 AS {Inputs.number}"), list(data.columns), [])
+    return Predictions(inputs, scores, classifier.parts["classes"], classifier.classes.names)
 
 
 def numbered(classifier: Classifier, data: Dataset, options: ReadOptions) -> tuple[Inputs, int]:

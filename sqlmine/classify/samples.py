@@ -153,9 +153,12 @@ class Inputs:
 
 def refuse_infinite(engine: Engine, rows: Relation, names: Mapping[int, str]) -> None:
     """Name a value that cannot be computed with, among the features given by index and name."""
-    for index, name in names.items():
-        too_large = rows.select(f"f{index}", f"WHERE abs(f{index}) > {LARGEST} LIMIT 1")
-        for (value,) in engine.rows(too_large.query):
+    if not names:
+        return
+    sizes = ", ".join(f"max(abs(f{index}))" for index in names)
+    [largest] = engine.rows(rows.select(sizes).query)
+    for name, value in zip(names.values(), largest, strict=True):
+        if (value or 0) > LARGEST:
             raise Error(
                 f"Column {quoted(name)} holds {'infinity' if math.isinf(value) else value}, "
                 "which is too large to compute with. Correct it, or leave it out with --where."

@@ -101,9 +101,10 @@ def _varied(
 
 def _usual_widths(classifier: NeighbourClassifier, kernel: Kernel) -> list[float]:
     """From well inside the nearest neighbour to the farthest that is tried, in equal ratios."""
-    points, _ = classifier.tested_points(_SPACING_SAMPLE)
-    ranks = np.arange(1, min(_farthest_rank(classifier), classifier.classes.total - 1) + 1)
-    distances = classifier.voters.distances(classifier.engine.embedded, points, ranks)
+    largest = min(
+        _farthest_rank(classifier), classifier.largest_k(leaving_one_out=True, method=KNN())
+    )
+    distances = classifier.spacings(np.arange(1, largest + 1), _SPACING_SAMPLE)
     to_first_different = np.where(distances > 0, distances, np.inf).min(axis=0)
     spacings = to_first_different[np.isfinite(to_first_different)]
     if not len(spacings):

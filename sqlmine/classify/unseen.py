@@ -1,7 +1,5 @@
 """Notes the categories of new rows that a model never saw."""
 
-from collections.abc import Mapping
-
 from sqlmine.classify.categories import nearest_spelling
 from sqlmine.classify.classifier import Classifier
 from sqlmine.engine import Relation
@@ -18,7 +16,7 @@ def note_categories(classifier: Classifier, rows: Relation) -> None:
     columns = {index: f"f{index}" for index, kind in enumerate(kinds) if kind == "category"}
     if not columns:
         return
-    known = _known(classifier, columns)
+    known = _known(classifier)
     found = engine.fetch("classify/unseen", rows=rows, columns=columns, known=known)
     for index, count, distinct, commonest in found[:_MOST_NOTES]:
         own = known.select("DISTINCT value", f"WHERE feature = {index}")
@@ -33,11 +31,7 @@ def note_categories(classifier: Classifier, rows: Relation) -> None:
         note(f"Values not seen in training are also in {counted(len(more), 'more column')}.")
 
 
-def _known(classifier: Classifier, columns: Mapping[int, str]) -> Relation:
+def _known(classifier: Classifier) -> Relation:
     """feature, value: the categories of the training rows."""
     parts = classifier.parts
-    for part in ("categories", "counts"):
-        if part in parts:
-            return parts[part].select("feature, value")
-    value_counts = classifier.engine.macro("classify/_categories", "value_counts")
-    return Relation.written_by(lambda: value_counts(parts["samples"], columns))
+    return parts["categories" if "categories" in parts else "counts"].select("feature, value")

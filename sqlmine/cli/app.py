@@ -23,8 +23,8 @@ Name = Annotated[str, typer.Argument(metavar="NAME", help="The name of a saved r
 Command = Callable[..., None]
 
 _ORDER = (
-    "demo load rules itemsets related recommend compare fit predict tune evaluate report "
-    "sql list show refresh install"
+    "demo load rules itemsets related recommend compare fit predict neighbours tune evaluate "
+    "report sql list show refresh install"
 )
 _FAMILIES = {
     "fit": "Train a classifier: auto, knn, parzen or bayes.",

@@ -10,6 +10,7 @@ from sqlmine.options.classifiers import (
     KnnGrid,
     Method,
     NaiveBayes,
+    NeighbourOptions,
     Parzen,
     ParzenGrid,
     PredictOptions,
@@ -78,6 +79,24 @@ def predict(
         result = db.predict(name, source, **options.given())
         if options.into is None or output.given():
             emit(result, output)
+
+
+@command()
+def neighbours(
+    name: Name,
+    source: Source,
+    options: NeighbourOptions,
+    output: OutputOptions,
+    session: SessionOptions,
+) -> None:
+    """List the training rows that are most like each new row, by a saved kNN or Parzen model.
+
+    \b
+    Example:
+      sqlmine neighbours flowers iris --k 3
+    """
+    with opened(session, output) as db:
+        emit(db.neighbours(name, source, **options.given()), output)
 
 
 @command()

@@ -116,6 +116,10 @@ class Engine(ABC):
         for table in filter(None, tables):
             self.scratch.release(table.sql)
 
+    def drop_what_is_needed_by(self, rows: Relation) -> None:
+        for name in rows.needs:
+            self.scratch.release(name)
+
     @contextmanager
     def job(self) -> Iterator[None]:
         """One call by the user. Threads take turns, and no unread scratch table outlasts it."""
@@ -165,8 +169,23 @@ class Engine(ABC):
     def arrays(self, rows: Relation) -> Mapping[str, Any]:
         """Fetch the columns as NumPy arrays."""
 
-    @abstractmethod
-    def apply(
+    @property
+    def numbers_have_gaps(self) -> bool:
+        """Whether the numbers that the engine gives to rows skip some."""
+        return not self.macro(f"dialects/{self.dialect}", "serial_has_no_gaps")
+
+    def batches(self, rows: Relation, count: int, batch: int) -> Iterator[Mapping[str, Any]]:
+        """Fetch rows that have a `number`, about so many at a time. `count` numbers were given."""
+        starts = range(0, count, batch)
+        for part, start in enumerate(starts):
+            wanted = f"number >= {start} AND number < {start + batch}"
+            if self.numbers_have_gaps:
+                wanted = f"number % {len(starts)} = {part}"
+            columns = self.arrays(rows.select("*", f"WHERE {wanted}") if starts[1:] else rows)
+            if len(columns["number"]):
+                yield columns
+
+    def apply_here(
         self,
         function: BatchFunction,
         rows: Relation,
@@ -174,10 +193,20 @@ class Engine(ABC):
         batch: int,
         columns: Mapping[str, str],
     ) -> Relation:
-        """Run a function over batches of rows, which have a `number` below `count`.
+        """Run a function over `batches`. `columns` gives the names and types of its outputs."""
+        typed = ", ".join(f"{name}::{kind} AS {name}" for name, kind in columns.items())
+        parts = []
+        for given in self.batches(rows, count, batch):
+            output = self.register(function(self.embedded, given))
+            parts.append(self.store(output.select(typed), "batch"))
+            self.drop(output)
+        if parts:
+            return Relation.union(parts)
+        nothing = ", ".join(f"NULL::{kind} AS {name}" for name, kind in columns.items())
+        return Relation.of(f"SELECT {nothing} WHERE false")
 
-        `columns` gives the names and types of its outputs.
-        """
+    apply = apply_here
+    """The same, but on a cluster the function goes to the rows, so it must not use the engine."""
 
     @property
     @abstractmethod

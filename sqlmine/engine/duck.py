@@ -10,7 +10,7 @@ from typing import Any, Self
 import duckdb
 
 from sqlmine.engine import duck_file
-from sqlmine.engine.base import LOCK_WAIT_SECONDS, BatchFunction, EmbeddedEngine
+from sqlmine.engine.base import LOCK_WAIT_SECONDS, EmbeddedEngine
 from sqlmine.engine.duck_errors import translated_errors
 from sqlmine.engine.duck_settings import ASSUMED, ROW_ORDER, Settings
 from sqlmine.engine.relation import Relation
@@ -187,26 +187,6 @@ class DuckEngine(EmbeddedEngine):
         self.show_sql(rows.query)
         with translated_errors():
             return self.connection.execute(rows.query).fetchnumpy()
-
-    def apply(
-        self,
-        function: BatchFunction,
-        rows: Relation,
-        count: int,
-        batch: int,
-        columns: Mapping[str, str],
-    ) -> Relation:
-        typed = ", ".join(f"{name}::{kind} AS {name}" for name, kind in columns.items())
-        parts = []
-        for start in range(0, count, batch):
-            wanted = rows.select("*", f"WHERE number >= {start} AND number < {start + batch}")
-            output = self.register(function(self, self.arrays(wanted)))
-            parts.append(self.store(output.select(typed), "batch"))
-            self.drop(output)
-        if parts:
-            return Relation.union(parts)
-        nothing = ", ".join(f"NULL::{kind} AS {name}" for name, kind in columns.items())
-        return Relation.of(f"SELECT {nothing} WHERE false")
 
     @property
     def threads(self) -> int:

@@ -279,7 +279,7 @@ class PredictOptions(ReadOptions):
 
 @options
 class NeighbourOptions(ReadOptions):
-    k: int | None = option(int, "How many to list; by default the model's k, or 5.", least=1)
+    k: int | None = option(int, "How many to list for each row; by default 5.", least=1)
 
 
 @options

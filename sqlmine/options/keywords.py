@@ -203,7 +203,7 @@ class PredictKeywords(ReadKeywords, total=False):
 
 class NeighbourKeywords(ReadKeywords, total=False):
     k: int | None
-    """How many to list; by default the model's k, or 5."""
+    """How many to list for each row; by default 5."""
 
 
 class EvaluateKeywords(ReadKeywords, total=False):

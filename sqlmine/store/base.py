@@ -5,6 +5,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection
 from functools import cached_property
 from typing import Any, Literal, cast
+from weakref import WeakSet
 
 from duckdb import DuckDBPyRelation
 
@@ -13,6 +14,7 @@ from sqlmine.messages import Error, folded, listed, quoted, suggestion
 from sqlmine.store.duck_catalog import RelationCatalog
 from sqlmine.store.formats import FORMAT_VERSION
 from sqlmine.store.inputs import Catalog, Input
+from sqlmine.store.loans import Loan
 from sqlmine.store.origin import Origin, is_query
 from sqlmine.store.saved import Contents, Saved
 
@@ -37,6 +39,7 @@ ColumnChoice = Callable[[Collection[str]], list[str]]
 class Store(ABC):
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
+        self._loans: WeakSet[Loan] = WeakSet()
 
     @cached_property
     def catalog(self) -> Catalog:
@@ -82,13 +85,26 @@ class Store(ABC):
         """Store a result, replacing sqlmine's earlier one of that name: all of it, or nothing."""
         saved = Saved.of(name, contents, source, self._origin)
         self.check_can_save(name, saved.views + saved.macros)
-        self._replace(self.find(name), (saved, contents))
+        old = self.find(name)
+        self._call_in_loans(old)
+        self._replace(old, (saved, contents))
         return saved
 
     def drop(self, name: str) -> None:
         saved = self.open(name)
         self._require_writable()
+        self._call_in_loans(saved)
         self._replace(saved, None)
+
+    def lend(self, saved: Saved) -> Loan:
+        """A saved result's private tables, to read in place for as long as the loan is kept."""
+        self._loans.add(loan := Loan(self, saved))
+        return loan
+
+    def _call_in_loans(self, removed: Saved | None) -> None:
+        for loan in list(self._loans):
+            if removed and (loan.saved.name, loan.saved.parts) == (removed.name, removed.parts):
+                loan.take_copies()
 
     def check_can_write(self, table: str, mode: WriteMode, source: object = None) -> None:
         """Refuse what `write` would. Before the work is done, give the source that it will read."""

@@ -22,7 +22,7 @@ from sqlmine.store.duck_catalog import DuckCatalog
 from sqlmine.store.duck_statements import Statement, without_semicolon
 from sqlmine.store.formats import FORMAT_VERSION, MARK
 from sqlmine.store.origin import is_query
-from sqlmine.store.saved import Contents, Saved
+from sqlmine.store.saved import Contents, Saved, part_name
 
 # DuckDB answers a statement that has no rows to give with an empty table of one of these columns.
 _NO_ANSWER = (["Success"], ["Count"])
@@ -55,7 +55,11 @@ class DuckStore(Store):
         return self.engine.as_the_user_means(narrowed(self.engine, rows, where, choose))
 
     def part(self, saved: Saved, part: str) -> Relation:
-        return Relation.named(self.engine.name("_sqlmine", saved.part_name(part)))
+        return self.part_named(saved.name, part)
+
+    def part_named(self, name: str, part: str) -> Relation:
+        """Where a result that is saved under this name keeps that part."""
+        return Relation.named(self.engine.name("_sqlmine", part_name(name, part)))
 
     def view(self, saved: Saved, suffix: str) -> Relation:
         return self._resolve(saved.public_name(suffix))

@@ -108,15 +108,16 @@ class Saved:
         """`given`, on one line."""
         return " ".join(f"{name}={_as_text(value)}" for name, value in self.given.items())
 
-    def part_name(self, part: str) -> str:
-        return f"{self.name}__{part}"
-
     def public_name(self, suffix: str) -> str:
         return f"{self.name}_{suffix}"
 
     @property
     def public_names(self) -> list[str]:
         return [self.public_name(suffix) for suffix in self.views + self.macros]
+
+
+def part_name(name: str, part: str) -> str:
+    return f"{name}__{part}"
 
 
 def _as_text(value: object) -> str:

@@ -23,7 +23,7 @@ from sqlmine.store import refusals, spark_writing
 from sqlmine.store.base import ColumnChoice, Store, WriteMode, narrowed, outcome_of_replacing
 from sqlmine.store.formats import FORMAT_VERSION, MARK
 from sqlmine.store.origin import is_query
-from sqlmine.store.saved import Contents, Saved
+from sqlmine.store.saved import Contents, Saved, part_name
 from sqlmine.store.spark_catalog import SparkCatalog
 from sqlmine.store.spark_writing import attempt, full_name
 
@@ -197,7 +197,9 @@ class SparkStore(Store):
         if version != FORMAT_VERSION:
             engine.rows(_marking_format(FORMAT_VERSION))
         edition = os.urandom(4).hex()
-        tables = {part: f"{_SCHEMA}.{saved.part_name(part)}_{edition}" for part in contents.parts}
+        tables = {
+            part: f"{_SCHEMA}.{part_name(saved.name, part)}_{edition}" for part in contents.parts
+        }
         for part, rows in contents.parts.items():
             undo.callback(attempt, engine, f"DROP TABLE IF EXISTS {tables[part]}")
             engine.rows(f"CREATE TABLE {tables[part]} AS\n{rows.query}")

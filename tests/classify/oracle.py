@@ -4,10 +4,9 @@ A row is a tuple of numbers, text (a category) or None.
 """
 
 import math
-import re
 from collections import Counter
 from functools import cache
-from statistics import NormalDist, fmean, pstdev
+from statistics import fmean, median, pstdev, quantiles
 
 KERNELS = {
     "rectangular": lambda r: 0.5,
@@ -35,6 +34,13 @@ def winner(probabilities, classes):
     )
 
 
+def _robust_spread(values):
+    if len(set(values)) == 1:
+        return 1
+    low, middle, high = quantiles(values, method="inclusive")
+    return high - low or median(abs(value - middle) for value in values if value != middle)
+
+
 class Distance:
     def __init__(self, rows, metric, scale):
         self.metric = metric
@@ -49,6 +55,7 @@ class Distance:
             origin, unit = {
                 "none": (0, 1),
                 "standard": (fmean(values), pstdev(values)),
+                "robust": (median(values), _robust_spread(values)),
                 "minmax": (min(values), max(values) - min(values)),
             }[scale]
             self.axes.append((fmean(values), origin, unit or 1))
@@ -86,7 +93,7 @@ class Distance:
         return half if half > 1e-26 else 0
 
 
-def knn(neighbours, k, weights, decay=0.9):
+def knn(neighbours, k, weights, prior="empirical", decay=0.9):
     """`neighbours` holds (distance, label)."""
     neighbours = sorted(neighbours)
 
@@ -94,7 +101,7 @@ def knn(neighbours, k, weights, decay=0.9):
     def ranks_at(distance):
         return [r for r, (other, _) in enumerate(neighbours, 1) if same(other, distance)]
 
-    scores = Counter()
+    scores, sizes = Counter(), Counter(label for _, label in neighbours)
     for distance, label in neighbours:
         ranks = ranks_at(distance)
         if ranks[0] > k:
@@ -103,7 +110,7 @@ def knn(neighbours, k, weights, decay=0.9):
         if weights.startswith("inverse"):
             power = 1 if weights == "inverse" else 2
             vote *= distance == 0 if neighbours[0][0] == 0 else distance**-power
-        scores[label] += vote
+        scores[label] += vote / (sizes[label] if prior == "uniform" else 1)
     return scores
 
 
@@ -125,53 +132,3 @@ def parzen(neighbours, kernel, h=None, k=None, prior="empirical"):
             vote = KERNELS[kernel](distance / width) if distance < width else 0
         scores[label] += vote / (sizes[label] if prior == "uniform" else 1)
     return scores
-
-
-def bayes(rows, labels, query, kinds, alpha, prior):
-    """`kinds` says of each feature: number, category or text."""
-    sizes = Counter(labels)
-    logs = {label: math.log(n) if prior == "empirical" else 0 for label, n in sizes.items()}
-    for index, (kind, x) in enumerate(zip(kinds, query, strict=True)):
-        known = [
-            (row[index], y) for row, y in zip(rows, labels, strict=True) if row[index] is not None
-        ]
-        if x is None or not known:
-            continue
-        for label in logs:
-            logs[label] += (_normal if kind == "number" else _counted)(known, label, x, kind, alpha)
-    return {label: math.exp(log - max(logs.values())) for label, log in logs.items()}
-
-
-def kernel_density(values, labels, query):
-    """Each class's prior times its density at the query, with Silverman's bandwidth."""
-    scores = {}
-    for label in set(labels):
-        own = [value for value, y in zip(values, labels, strict=True) if y == label]
-        bandwidth = 1.06 * pstdev(own) * len(own) ** -0.2
-        scores[label] = sum(NormalDist(value, bandwidth).pdf(query) for value in own)
-    return scores
-
-
-def _normal(known, label, x, kind, alpha):
-    everything = [value for value, _ in known]
-    own = [value for value, y in known if y == label] or everything
-    if len(set(everything)) == 1:
-        return 0
-    variance = max(_variance(own), _variance(everything) / 1000)
-    return -(math.log(variance) + (x - fmean(own)) ** 2 / variance) / 2
-
-
-def _variance(values):
-    """`statistics.pvariance` works in fractions, which is too slow for refitting at every row."""
-    mean = fmean(values)
-    return fmean([(value - mean) ** 2 for value in values])
-
-
-def _counted(known, label, x, kind, alpha):
-    def tokens(value):
-        return re.findall(r"\w+", value.lower()) if kind == "text" else [value]
-
-    seen = {token for value, _ in known for token in tokens(value)}
-    own = Counter(token for value, y in known if y == label for token in tokens(value))
-    total = own.total() + alpha * len(seen)
-    return sum(math.log((own[token] + alpha) / total) for token in tokens(x) if token in seen)

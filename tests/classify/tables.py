@@ -28,7 +28,7 @@ def frame(names, rows, **more):
 def expected_shares(method, distance, query, rows, labels):
     near = [(distance(query, row), label) for row, label in zip(rows, labels, strict=True)]
     if isinstance(method, KNN):
-        return oracle.shares(oracle.knn(near, method.k, method.weights), "abc")
+        return oracle.shares(oracle.knn(near, method.k, method.weights, method.prior), "abc")
     return oracle.shares(
         oracle.parzen(near, method.kernel, method.h, method.k, method.prior), "abc"
     )
@@ -44,10 +44,11 @@ def cells(evaluation):
     return {(t, p): n for t, row in evaluation.confusion.items() for p, n in row.items() if n}
 
 
-def left_out(method, distance, rows, labels):
-    """How many rows of each class get each class, from all the other rows."""
-    counts = Counter()
-    for i, (row, label) in enumerate(zip(rows, labels, strict=True)):
-        others = rows[:i] + rows[i + 1 :], labels[:i] + labels[i + 1 :]
+def left_out(method, distance, rows, labels, groups=None):
+    """How many rows of each class get each class, from the rows of all the other groups."""
+    counts, groups = Counter(), groups or range(len(rows))
+    for row, label, own in zip(rows, labels, groups, strict=True):
+        kept = [i for i, group in enumerate(groups) if group != own]
+        others = [rows[i] for i in kept], [labels[i] for i in kept]
         counts[label, oracle.winner(expected_shares(method, distance, row, *others), "abc")] += 1
     return counts

@@ -305,7 +305,8 @@ def test_the_commands(cli, tmp_path):
     curve = cli("tune", "knn", IRIS, "--label", "species", "--k", "1,7").stdout
     fitted = cli("fit", "knn", IRIS, "--label", "species", "--save", "flowers")
     evaluation = json.loads(cli("evaluate", "flowers", IRIS, "--format", "json").stdout)
-    shown = cli("predict", "flowers", IRIS, "--output", "labelled.csv", "--show-sql").stderr
+    cli("predict", "flowers", IRIS, "--output", "labelled.csv")
+    similar = cli("neighbours", "flowers", IRIS, "--where", "sepal_width = 2", "--format", "json")
 
     assert "███" in curve
     assert "Best: --k 7" in curve
@@ -313,4 +314,5 @@ def test_the_commands(cli, tmp_path):
     assert {"rows", "errors", "accuracy", "auc", "classes", "confusion"} <= evaluation.keys()
     labelled = pd.read_csv(tmp_path / "labelled.csv")
     assert evaluation["errors"] == (labelled.species != labelled.predicted).sum()
-    assert "array_distance(b.centre, r.centre)" in shown
+    itself = {"query": 1, "rank": 1, "neighbour": 61, "species": "versicolor", "distance": 0}
+    assert json.loads(similar.stdout)[0] == itself

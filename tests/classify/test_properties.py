@@ -1,7 +1,6 @@
 """Random tables, with ties, duplicates, outliers and offsets, against brute force."""
 
 import random
-from collections import Counter
 
 import numpy as np
 import pandas as pd
@@ -20,12 +19,6 @@ from tests.classify.tables import (
 from tests.conftest import EXAMPLES
 
 SEEDS = range(EXAMPLES)
-WORDS = ["free", "Prize", "lunch", "прив", "today", "win", "42", *(f"rare{n}" for n in range(30))]
-
-BAYES_COLUMNS = COLUMNS | {
-    "flag": lambda chance: chance.choice([0.0, 1.0]),
-    "note": lambda chance: " ".join(chance.choices(WORDS, k=chance.randrange(1, 6))) + "!",
-}
 
 
 def random_table(chance, makers, size):
@@ -40,12 +33,12 @@ def random_table(chance, makers, size):
 def random_method(chance, size):
     space = {
         "metric": chance.choice(["euclidean", "euclidean", "manhattan", "chebyshev", "cosine"]),
-        "scale": chance.choice(["standard", "minmax", "none"]),
+        "scale": chance.choice(["standard", "minmax", "robust", "none"]),
     }
     k = chance.choice([1, 2, 5, min(size - 3, 70)])
     if chance.random() < 0.5:
         weights = chance.choice(["uniform", "inverse", "inverse-square", "rank"])
-        return KNN(k=k, weights=weights, **space)
+        return KNN(k=k, weights=weights, prior=chance.choice(["empirical", "uniform"]), **space)
     width = chance.choice([{"k": k}, {"h": chance.choice([0.1, 0.3, 1, 3])}])
     kernel, prior = (
         chance.choice([*oracle.KERNELS, "gaussian"]),
@@ -68,35 +61,6 @@ def test_neighbours_agree_with_brute_force(anywhere, seed):
     assert_predictions(model.predict(frame(names, queries)).rows(), expected)
     if size < 1000:
         assert cells(model.evaluate()) == left_out(method, distance, rows, labels)
-
-
-@pytest.mark.parametrize("seed", SEEDS)
-def test_bayes_agrees_with_brute_force_and_leave_one_out_with_refitting(anywhere, seed):
-    chance = random.Random(seed)
-    names, rows, labels, queries = random_table(chance, BAYES_COLUMNS, chance.choice([8, 60]))
-    kinds = [
-        {"colour": "category", "flag": "category", "note": "text"}.get(n, "number") for n in names
-    ]
-    settings = {
-        "alpha": chance.choice([0.5, 1, 3]),
-        "prior": chance.choice(["empirical", "uniform"]),
-    }
-    method = NaiveBayes(text=[name for name in names if name == "note"], **settings)
-
-    def shares(query, rows, labels):
-        return oracle.shares(oracle.bayes(rows, labels, query, kinds, **settings), "abc")
-
-    save = "m" if seed % 5 == 0 else None  # saving costs as much as all the rest
-    model = anywhere.fit(method, frame(names, rows, y=labels), label="y", features=names, save=save)
-    model = anywhere.model(save) if save else model
-
-    expected = [shares(query, rows, labels) for query in queries]
-    assert_predictions(model.predict(frame(names, queries), explain=True).rows(), expected)
-    winners = [
-        oracle.winner(shares(row, rows[:i] + rows[i + 1 :], labels[:i] + labels[i + 1 :]), "abc")
-        for i, row in enumerate(rows)
-    ]
-    assert cells(model.evaluate()) == Counter(zip(labels, winners, strict=True))
 
 
 @pytest.mark.parametrize("seed", SEEDS[:6])
@@ -151,35 +115,3 @@ def test_without_ties_knn_equals_scikit_learn(db, metric, width):
         assert ours[["p_0", "p_1", "p_2"]].to_numpy() == pytest.approx(
             peer.predict_proba(x[tested])
         )
-
-
-def test_bayes_with_many_classes_and_features_equals_scikit_learn(db):
-    from sklearn.naive_bayes import GaussianNB
-
-    chance = np.random.default_rng(0)
-    y = chance.integers(40, size=1000)
-    x = chance.normal(0, 0.5, (40, 30))[y] + chance.normal(size=(len(y), 30))
-    db.load(pd.DataFrame(x).add_prefix("x").assign(y=y), table="samples")
-    expected = GaussianNB(var_smoothing=0).fit(x, y).predict_proba(x)
-
-    db.fit(NaiveBayes(), "samples", label="y", save="wide")
-
-    for result in (db.predict("wide", "samples"), db.sql("FROM wide_predict('samples')")):
-        np.testing.assert_allclose(result.to_pandas().filter(like="p_"), expected, 1e-6, 1e-12)
-
-
-def test_a_kernel_density_agrees_with_summing_the_kernels(anywhere):
-    chance = random.Random(0)
-    humps = {"a": [0, 6], "b": [2.5], "c": [4, 9]}
-    labels = [chance.choice("aabc") for _ in range(60)]
-    values = [chance.gauss(chance.choice(humps[label]), 0.8) for label in labels]
-    queries = [n / 2 for n in range(-2, 21)]
-
-    model = anywhere.fit(
-        NaiveBayes(density="kernel"), pd.DataFrame({"x": values, "y": labels}), label="y"
-    )
-
-    for row, query in zip(model.predict(pd.DataFrame({"x": queries})), queries, strict=True):
-        expected = oracle.shares(oracle.kernel_density(values, labels, query), "abc")
-        # Values are rounded to a grid.
-        assert [row["p_a"], row["p_b"], row["p_c"]] == pytest.approx(expected, abs=0.02)

@@ -85,7 +85,7 @@ def test_a_rare_class_shows_in_the_figures(db, few_rich):
     assert summary["balanced_accuracy"] < 0.65
 
 
-@pytest.mark.parametrize("method", [Parzen])
+@pytest.mark.parametrize("method", [KNN, Parzen])
 def test_tuning_does_not_undo_equal_priors(db, few_rich, method):
     training, tested = few_rich
 

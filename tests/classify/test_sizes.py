@@ -7,26 +7,30 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sqlmine import KNN, NaiveBayes, Parzen
+from sqlmine import KNN, Parzen
 from tests.classify import oracle, tables
 
 SMALL_LIMITS = {
-    "bundle._TILE_ENTRIES": 1,
-    "bundle._LAYERS": 2,
+    "building._SMALL_CELL": 4,
+    "bundle._TILE_ENTRIES": 60,
     "bundle._EXACT_NUMBERS": 200,
-    "candidates._MOST_REGIONS": 8,
-    "candidates._BALLS_AT_ONCE": 7,
-    "candidates._BOXES_AT_ONCE": 7,
-    "cells._CELL_SIZE": 4,
+    "bundle._HOME_POINTS_PER_AXIS": 1,
+    "bundle._MOST_CANDIDATES": 50,
     "classifier._BATCH_NUMBERS": 1,
     "classifier._LEAST_BATCH_ROWS": 100,
     "knn._MOST_SCORES": 1,
-    "points._CACHED_ROWS": 50,
-    "search._SMALL_BUNDLE": 4,
-    "search._LARGE_BUNDLE": 8,
-    "search._MANY_CELLS": 32,
-    "search._QUERIES_PER_HOME_CELL": 4,
-    "search._MOST_HOME_CELLS": 4,
+    "outlines._PAIRS_AT_ONCE": 100,
+    "outlines._NUMBERS_AT_ONCE": 300,
+    "outlines._TRIAL_PAIRS": 20,
+    "points._CACHED_NUMBERS": 100,
+    "search._SMALLEST_BUNDLE": 8,
+    "search._LARGEST_BUNDLE": 30,
+    "tree._WORTH_A_THREAD": 10,
+}
+WAYS = {
+    "boxes": {},
+    "balls": {"outlines._MOST_BOXED_AXES": 0},
+    "blocks": {"building._MOST_BLOCK_ROWS": 50},
 }
 # Points far from the centre, compared with their spacing, need float64 tiles.
 FLOAT32, FLOAT64 = ["smooth", "gaps", "colour"], ["far_apart", "tied"]
@@ -61,8 +65,9 @@ def made_up(names, size):
         (Parzen(h=0.6, kernel="quartic", metric="manhattan"), FLOAT32),
     ],
 )
-def test_many_cells_tiles_bundles_and_batches(db, lower, method, names):
-    lower(SMALL_LIMITS)
+@pytest.mark.parametrize("way", WAYS)
+def test_many_cells_tiles_bundles_and_batches(db, lower, method, names, way):
+    lower(SMALL_LIMITS | WAYS[way])
     rows, labels = made_up(names, 250)
     training, labels, queries = rows[:130], labels[:130], rows[120:]
     distance = oracle.Distance(training, method.metric, method.scale)
@@ -72,6 +77,40 @@ def test_many_cells_tiles_bundles_and_batches(db, lower, method, names):
     expected = [tables.expected_shares(method, distance, q, training, labels) for q in queries]
     tables.assert_predictions(model.predict(tables.frame(names, queries)).rows(), expected)
     assert tables.cells(model.evaluate()) == tables.left_out(method, distance, training, labels)
+
+
+@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize(
+    "method", [KNN(k=7, prior="uniform"), Parzen(k=3, metric="manhattan", prior="uniform")]
+)
+@pytest.mark.parametrize("are_clustered", [False, True])
+def test_a_whole_group_is_left_out(db, lower, method, way, are_clustered):
+    lower(SMALL_LIMITS | WAYS[way])
+    names = ["tied", "colour"] + ["smooth"] * are_clustered
+    rows, labels = made_up(names, 120)
+    # Clustered, a row's whole neighbourhood is of its own group. Else groups share their points.
+    groups = [int(row[2] > 0) if are_clustered else n % 17 for n, row in enumerate(rows)]
+    distance = oracle.Distance(rows, method.metric, method.scale)
+
+    model = db.fit(method, tables.frame(names, rows, y=labels, g=groups), label="y", group="g")
+
+    assert tables.cells(model.evaluate()) == tables.left_out(method, distance, rows, labels, groups)
+
+
+@pytest.mark.parametrize("metric", ["euclidean", "cosine"])
+def test_an_index_of_several_blocks_is_saved_and_searched(anywhere, lower, metric):
+    lower({"building._MOST_BLOCK_ROWS": 100, "building._SMALL_CELL": 8})
+    names = ["smooth", "gaps", "colour"]
+    rows, labels = made_up(names, 250)
+    training, labels, queries = rows[:130], labels[:130], rows[120:]
+    method, distance = KNN(k=4, metric=metric), oracle.Distance(training, metric, "standard")
+
+    anywhere.fit(method, tables.frame(names, training, y=labels), label="y", save="m")
+
+    expected = [tables.expected_shares(method, distance, q, training, labels) for q in queries]
+    for count in (2, len(queries)):
+        predictions = anywhere.predict("m", tables.frame(names, queries[:count]))
+        tables.assert_predictions(predictions.rows(), expected[:count])
 
 
 @pytest.mark.parametrize(
@@ -86,7 +125,8 @@ def test_tiles_are_float32_only_where_that_is_exact_enough(db, offset, unit, dty
     model = db.fit(KNN(k=1, scale="none"), {"x": x[:200], "y": y[:200]}, label="y")
 
     assert [row["predicted"] for row in model.predict({"x": x[200:]})] == y[nearest].tolist()
-    assert list(model._classifier.voters.index._tiles) == [dtype]
+    used = model._classifier.shelf.whole().held._measures.values()
+    assert {each.ruler.dtype for each in used} == {dtype}
 
 
 def test_a_grid_is_counted_in_blocks_and_batches(db, lower):
@@ -122,35 +162,6 @@ def test_a_sample_is_drawn_from_rows_and_not_from_distinct_points(
     assert summary["accuracy"] * sample == pytest.approx(round(summary["accuracy"] * sample))
     assert f"wrong in a seeded sample of {sample} rows" in caplog.text
     assert f"that of a seeded sample of {sample} rows" in caplog.text
-
-
-@pytest.mark.parametrize("most_written_out", [0, 200])
-def test_normals_score_alike_as_lines_and_written_out(db, monkeypatch, most_written_out):
-    monkeypatch.setattr("sqlmine.classify.bayes.terms._MOST_WRITTEN_OUT", most_written_out)
-    # In x, class a is held up by the floor. In z, class c has no values.
-    rows = [(1.0, 2.0), (1.0, 3.5), (0.5, 7.0), (4.0, None), (2.0, 9.0), (3.0, None), (6.0, None)]
-    labels, queries = "aabbbcc", [(1.05, 3.0), (3.0, 5.0), (None, 4.0), (None, None)]
-
-    model = db.fit(NaiveBayes(), tables.frame(["x", "z"], rows, y=list(labels)), label="y")
-
-    scores = [oracle.bayes(rows, labels, q, ["number"] * 2, 1, "empirical") for q in queries]
-    expected = [oracle.shares(each, "abc") for each in scores]
-    tables.assert_predictions(model.predict(tables.frame(["x", "z"], queries)).rows(), expected)
-
-
-def test_bayes_looks_past_the_first_rows(db):
-    """There, `late` is missing and `mostly` seems to be a flag."""
-    chance = random.Random(0)
-    rows = [(None, float(n % 2)) for n in range(110)]
-    rows += [(1.7e9 + chance.random(), 3 * chance.random()) for _ in range(20)]
-    labels, names = [chance.choice("abc") for _ in rows], ["late", "mostly"]
-
-    model = db.fit(NaiveBayes(), tables.frame(names, rows, y=labels), label="y")
-
-    scores = [oracle.bayes(rows, labels, q, ["number"] * 2, 1, "empirical") for q in rows[-3:]]
-    expected = [oracle.shares(each, "abc") for each in scores]
-    for row, shares in zip(model.predict(tables.frame(names, rows[-3:])), expected, strict=True):
-        assert [row["p_a"], row["p_b"], row["p_c"]] == pytest.approx(shares, abs=1e-5)
 
 
 def test_more_categories_than_a_byte_holds(db):

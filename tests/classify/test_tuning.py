@@ -76,7 +76,8 @@ def test_refresh_chooses_again_what_was_chosen(db, method):
     assert refreshed["cost"] == printed(fresh)["cost"]
 
 
-@pytest.mark.parametrize(("method", "goal"), [(Parzen, "balanced_accuracy")])
+@pytest.mark.parametrize("method", [KNN, Parzen])
+@pytest.mark.parametrize("goal", ["cost", "balanced_accuracy"])
 def test_a_curve_is_judged_by_the_goal(db, method, goal):
     grid = {"k": "1:40:3"} if method is KNN else {"h": "0.02,0.05,0.2,0.5,1"}
     asked = {"costs": {"b": 9}} if goal == "cost" else {"prior": "uniform"}
@@ -92,7 +93,7 @@ def test_a_curve_is_judged_by_the_goal(db, method, goal):
     assert goal.replace("_", " ") in curve.text().splitlines()[-1]
 
 
-@pytest.mark.parametrize("method", [NaiveBayes(), Auto()])
+@pytest.mark.parametrize("method", [KNN(), Parzen(), NaiveBayes(), Auto()])
 def test_costs_find_a_rare_class(anywhere, method):
     tested = blobs([0.9, 0.1], 1000, seed=1)
     plain = anywhere.fit(method, RARE, label="y").evaluate(tested).confusion
@@ -112,7 +113,7 @@ def customers(count=40):
 
 
 @pytest.mark.parametrize("group", ["customer_id", None])
-@pytest.mark.parametrize("method", [NaiveBayes(density="kernel")])
+@pytest.mark.parametrize("method", [KNN(), Parzen(), NaiveBayes(density="kernel"), Auto()])
 def test_a_customer_does_not_vouch_for_itself(anywhere, method, group):
     model = anywhere.fit(method, customers(), label="y", group=group)
 

@@ -41,6 +41,10 @@ def assert_says(rows, released, question):
     for row, expected in zip(rows, released, strict=True):
         for column, value in expected.items():
             wanted = pytest.approx(value, rel=1e-9) if isinstance(value, float) else value
+            if column == "because" and isinstance(value, str):
+                # Voters that tie now go by their number.
+                assert sorted(row[column].split("; ")) == sorted(value.split("; ")), question
+                continue
             assert row[column] == wanted, (question, column)
 
 

@@ -1,4 +1,4 @@
-"""The steps of a search, for queries that lie close together: bound, find, measure.
+"""The steps of a search, for some queries and one block: bound, find, measure.
 
 Radii are reduced distances (see `Space`), one for each query.
 """
@@ -6,150 +6,249 @@ Radii are reduced distances (see `Space`), one for each query.
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from sqlmine.classify.neighbours.index import Index
+from sqlmine.classify.neighbours.block import Block, Measures
+from sqlmine.classify.neighbours.left_out import LeftOut
+from sqlmine.classify.neighbours.outlines import Near
 from sqlmine.classify.neighbours.points import Array, Points, slices
 from sqlmine.classify.neighbours.ranking import Pairs
 from sqlmine.classify.neighbours.space import TOLERANCE
-from sqlmine.classify.neighbours.tiles import Side, Tiles
 
-_TILE_ENTRIES = 800_000
-_LEAST_TILE_WIDTH = 16  # fewer queries than this get no longer a tile
-_LAYERS = 16  # into which a tile is folded, to be scanned
+_TILE_ENTRIES = 250_000  # in a stack, which then stays in the cache
+_WIDEST_TILE = 256  # queries
+_TILES_PER_RUN = 3  # so that few places in them stay empty
+
+_HOME_POINTS_PER_AXIS = 32
+_HOME_POINTS_PER_NEIGHBOUR = 4
+_LARGEST_HOME = 2048  # points, for 5 neighbours
+_WIDER = 8  # how much larger a home gets if it held too few
 _SUBSETS_PER_NEIGHBOUR = 3  # so that the k nearest points seldom share a subset
-_MUCH_TIGHTER = 0.7  # radii that shrink to this share are worth another look at the cells
-_EXACT_NUMBERS = 200_000  # held at once while measuring exactly
+
+_MOST_CANDIDATES = 2_000_000  # held before they are thinned out
+_EXACT_NUMBERS = 60_000  # held at once while measuring exactly
 _NEGLIGIBLE_ERROR = TOLERANCE / 100  # relative, and far too small to decide a tie
+
+
+class _Candidates(NamedTuple):
+    """Queries with places in the block, and the least that their reduced distance can be."""
+
+    query: Array
+    place: Array
+    floor: Array
+
+    def where(self, is_kept: Array) -> "_Candidates":
+        kept = np.flatnonzero(is_kept)
+        return _Candidates(*(column.take(kept) for column in self))
+
+
+class _Stack(NamedTuple):
+    """Tiles, with the queries and the first place of each. The query -1 only fills a place."""
+
+    values: Array
+    queries: Array
+    starts: Array
 
 
 @dataclass(frozen=True)
 class Bundle:
-    """Queries that are searched for together."""
+    """Queries that are searched for together. They are quickest if they lie close together."""
 
-    index: Index
-    tiles: Tiles
+    block: Block
+    measures: Measures
     points: Points
-    coordinates: Array
-    side: Side
-    own: Array | None
-    """In leave-one-out, the training point that each query is one row of."""
+    left_out: LeftOut | None
 
-    def __len__(self) -> int:
-        return len(self.points)
+    def bound(self, cell: Array, k: int) -> Array:
+        """Radii within which each query is sure to have k rows, going by the points round it.
 
-    def __getitem__(self, queries: slice) -> "Bundle":
-        return Bundle(
-            self.index,
-            self.tiles,
-            self.points[queries],
-            self.coordinates[queries],
-            self.side[queries],
-            None if self.own is None else self.own[queries],
-        )
+        `cell` is the one in which each query falls, and rises. A radius is infinite if the whole
+        block has too few points.
+        """
+        needed = self.left_out.points_needed(k) if self.left_out else k
+        terms = self._terms(radii=0)
+        floors, query = np.full(len(cell) + 1, np.inf), np.arange(len(cell))
+        for homes in self._numbers_of_homes(needed):
+            near = Near(query, cell[query] * homes // self.block.cells, homes)
+            for stack in self._stacks(terms, near):
+                floors[stack.queries] = self._kth_least(stack, needed)
+            query = query[floors[query] >= self.measures.ruler.far / 2]
+            floors[query] = np.inf
+        return self.measures.ruler.ceiling(floors[:-1], self._norms)
 
-    def bound(self, cells: slice, k: int) -> Array:
-        """Radii within which each query is sure to have k training rows, going by these cells."""
-        return self._radii(self._tile(cells), k)
+    def nearest(self, radii: Array, k: int) -> Pairs:
+        """Find and measure at least each query's k nearest rows, and all that tie with them."""
+        radii = self._finite(radii)
+        found, held, most = [], 0, _MOST_CANDIDATES
+        for candidates in self._find(radii):
+            found.append(candidates)
+            held += len(candidates.query)
+            if held > most:
+                found = [self._thinned(found, radii, k)]
+                held = len(found[0].query)
+                most = max(most, 2 * held)
+        query, place, _ = self._thinned(found, radii, k)
+        return self._pairs(query, place, self._exact(query, place))
 
-    def find(self, cells: Array, radii: Array, k: int) -> tuple[Array, Array]:
-        """Queries and points: at least each query's k nearest rows, and all that tie with them."""
-        cells = self._cells_in_reach(cells, radii)
-        per_tile = self._cells_per_tile(_TILE_ENTRIES)
+    def within(self, radii: Array) -> Iterator[Pairs]:
+        """Find and measure at least the rows within each query's radius, a few at a time."""
+        radii = self._finite(radii)
+        least_sure = 6 * self.measures.ruler.error * (self._norms + radii) / _NEGLIGIBLE_ERROR
+        for query, place, reduced in self._find(radii):
+            unsure = np.flatnonzero(reduced <= least_sure.take(query))
+            reduced[unsure] = self._exact(query[unsure], place[unsure])
+            yield self._pairs(query, place, reduced)
 
-        # The nearest cells come first, and narrow the search of the rest.
-        nearest, rest = cells[:per_tile], cells[per_tile:]
-        first_tile = self._tile(nearest)
-        tighter = np.minimum(radii, self._radii(first_tile, k))
-        if len(rest) > per_tile and tighter.max() < _MUCH_TIGHTER * radii.max():
-            rest = self._cells_in_reach(rest, tighter)
+    @cached_property
+    def _coordinates(self) -> Array:
+        return self.block.space.coordinates(self.points, self.measures.ruler.dtype)
 
-        threshold = self.tiles.threshold(tighter)
-        found = [self._pairs_at(_few_below(first_tile, threshold), nearest)]
-        for part in slices(len(rest), per_tile):
-            entries = _few_below(self._tile(rest[part]), threshold)
-            found.append(self._pairs_at(entries, rest[part]))
-        query, point = map(np.concatenate, zip(*found, strict=True))
-        return query, point
+    @cached_property
+    def _numbers(self) -> Array:
+        """The coordinates without those of the categories."""
+        return self._coordinates[:, : len(self.block.space.centre)]
 
-    def measure(self, query: Array, point: Array) -> Pairs:
-        """These pairs, with their exact distances."""
-        return self._pairs(query, point, self._exact(query, point))
+    @cached_property
+    def _norms(self) -> Array:
+        return self.block.space.norms(self._numbers).astype(np.float64)
 
-    def within(self, cells: Array, radii: Array) -> Iterator[Pairs]:
-        """Find and measure at least the rows within each query's radius, a tile at a time."""
-        cells, threshold = self._cells_in_reach(cells, radii), self.tiles.threshold(radii)
-        errors = self.tiles.error * 3 * self.side.norms
-        # Most entries may pass and become pairs, so these tiles are smaller.
-        for part in slices(len(cells), self._cells_per_tile(_TILE_ENTRIES // 2)):
-            tile = self._tile(cells[part])
-            entries = np.flatnonzero(tile <= threshold)
-            query, point = self._pairs_at(entries, cells[part])
-            reduced = tile.take(entries)
-            unsure = np.flatnonzero(errors[query] > reduced * _NEGLIGIBLE_ERROR)
-            reduced[unsure] = self._exact(query[unsure], point[unsure])
-            yield self._pairs(query, point, reduced)
+    def _terms(self, radii: Array | float) -> Array:
+        return self.measures.ruler.queries(self._numbers, self._norms, radii)
 
-    def _tile(self, cells: Array | slice) -> Array:
-        return self.tiles.tile(cells, self.side)
+    def _finite(self, radii: Array) -> Array:
+        """No radius need reach beyond the whole block."""
+        everything = 3 * (self._norms + self.measures.largest_norm + self.points.codes.shape[1])
+        return np.asarray(np.minimum(radii, everything))
 
-    def _cells_per_tile(self, entries: int) -> int:
-        """For a tile of about so many entries, which folds evenly into layers."""
-        cells = entries // max(len(self), _LEAST_TILE_WIDTH) // self.index.cells.size
-        return _LAYERS * max(1, round(cells / _LAYERS))
+    def _numbers_of_homes(self, needed: int) -> Iterator[int]:
+        """Into how many homes to cut the block: branches of its tree, ever fewer and larger."""
+        for_axes = min(_HOME_POINTS_PER_AXIS * self.block.space.axes, _LARGEST_HOME)
+        points = max(for_axes * math.sqrt(needed / 5), _HOME_POINTS_PER_NEIGHBOUR * needed)
+        homes = self.block.cells >> max(0, round(math.log2(points / self.block.cell_size)))
+        while homes > 1:
+            yield homes
+            homes //= _WIDER
+        yield 1
 
-    def _cells_in_reach(self, cells: Array, radii: Array) -> Array:
-        """Those of the cells that may hold a point within some query's radius, nearest first."""
-        index, reaches = self.index, self.index.euclidean(radii)
-        cells = index.balls.near_queries(cells, self.coordinates, reaches, self.tiles.dtype)
-        return index.boxes.near_queries(cells, self.coordinates, radii) if index.boxes else cells
+    def _kth_least(self, stack: _Stack, k: int) -> Array:
+        """(tiles, queries): a value that k of each query's points do not exceed."""
+        values = stack.values
+        tiles, points, queries = values.shape
+        if points < k:
+            return np.full((tiles, queries), np.inf)
+        if self.left_out:
+            ids = self.block.ids[stack.starts[:, None] + np.arange(points)]
+            hidden = self.left_out.hidden(stack.queries[:, None], ids[:, :, None])
+            values = values if hidden is None else np.where(hidden, np.inf, values)
+        # Deal the points into subsets. The nearest of each is a different point, so the k-th of
+        # those is a bound too, and there are far fewer to sort.
+        folds = 1 << max(1, points // (_SUBSETS_PER_NEIGHBOUR * k)).bit_length() - 1
+        folds = math.gcd(folds, points)
+        least = values.reshape(tiles, folds, -1, queries).min(axis=1).transpose(0, 2, 1).copy()
+        least.partition(k - 1)
+        return np.asarray(least[..., k - 1])
 
-    def _radii(self, tile: Array, k: int) -> Array:
-        """Within which each query has k of the tile's points, besides itself."""
-        wanted = k if self.own is None else k + 1
-        cell_size = self.index.cells.size
-        subsets = cell_size * math.ceil(_SUBSETS_PER_NEIGHBOUR * wanted / cell_size)
-        if len(tile) >= 2 * subsets:
-            # Deal the points into subsets. The nearest of each is a different point, so the k-th
-            # of those is a bound too, and there are far fewer to sort.
-            dealt = tile[: len(tile) // subsets * subsets].reshape(-1, subsets, len(self))
-            tile = dealt.min(axis=0)
-        if len(tile) < wanted:
-            return np.full(len(self), np.inf)
-        last_wanted = np.partition(tile.T.copy(), wanted - 1)[:, wanted - 1]
-        return self.tiles.ceiling(last_wanted.astype(float), self.side)
+    def _find(self, radii: Array) -> Iterator[_Candidates]:
+        """Rule out cells by their outlines, and then points by their tiles."""
+        terms = self._terms(radii)
+        for near in self.measures.outlines.near(self._coordinates, radii):
+            for values, queries, starts in self._stacks(terms, near):
+                _, points, width = values.shape
+                entries = np.flatnonzero(values <= 0)
+                row = entries // width
+                tile = row // points
+                query = queries.take(entries + (tile - row) * width)
+                place = row + (starts - np.arange(len(starts)) * points).take(tile)
+                yield _Candidates(query, place, values.take(entries) + radii.take(query))
 
-    def _pairs_at(self, entries: Array, cells: Array) -> tuple[Array, Array]:
-        """The query and the point of each entry of these cells' flattened tile."""
-        row = entries // len(self)
-        return entries - row * len(self), self.index.cells.members[cells].take(row)
+    def _stacks(self, terms: Array, near: Near) -> Iterator[_Stack]:
+        """The tiles of each run of points, with the queries that are near it."""
+        if not len(near.query):
+            return
+        queries, runs = _dealt(near)
+        by_run = self.measures.terms.reshape(near.runs, -1, terms.shape[1])
+        points = by_run.shape[1]
+        if points * queries.shape[1] > _TILE_ENTRIES:
+            narrower = 1 << max(1, _TILE_ENTRIES // points).bit_length() - 1
+            queries, runs = queries.reshape(-1, narrower), runs.repeat(queries.shape[1] // narrower)
+        for part in slices(len(runs), _TILE_ENTRIES // (points * queries.shape[1])):
+            ours, run = queries[part], runs[part]
+            # One run is not copied, however long it is.
+            theirs = by_run[run[0], None] if run[0] == run[-1] else by_run.take(run, axis=0)
+            theirs = np.broadcast_to(theirs, (len(run), *theirs.shape[1:]))
+            mismatches = self._mismatches(ours, run, near.runs)
+            values = self.measures.ruler.tiles(theirs, terms.take(ours, axis=0), mismatches)
+            yield _Stack(values, ours, run * points)
 
-    def _exact(self, query: Array, point: Array) -> Array:
+    def _mismatches(self, queries: Array, run: Array, runs: int) -> Array | None:
+        count = self.points.codes.shape[1]
+        if not count:
+            return None
+        theirs = self.block.measurable.codes.reshape(runs, -1, count).take(run, axis=0)
+        ours = self.points.codes.take(queries, axis=0).transpose(2, 0, 1).copy()
+        mismatches = np.zeros((*theirs.shape[:2], queries.shape[1]), np.min_scalar_type(count))
+        for category in range(count):
+            mismatches += (theirs[:, :, None, category] != ours[category, :, None]).view(np.uint8)
+        return mismatches
+
+    def _thinned(self, found: list[_Candidates], radii: Array, k: int) -> _Candidates:
+        """Those that may still be among the k nearest, now that more points have been seen."""
+        empty = _Candidates(np.zeros(0, np.intp), np.zeros(0, np.intp), np.zeros(0))
+        candidates = _Candidates(*map(np.concatenate, zip(empty, *found, strict=True)))
+        needed = self.left_out.points_needed(k) if self.left_out else k
+        if self.left_out:
+            hidden = self.left_out.hidden(candidates.query, self.block.ids[candidates.place])
+            candidates = candidates if hidden is None else candidates.where(~hidden)
+        if not len(candidates.query):
+            return candidates
+        kth = _kth_of_each(candidates.query, candidates.floor, len(radii), needed)
+        ruler = self.measures.ruler
+        tighter = ruler.ceiling(kth + 3 * ruler.error * radii, self._norms)
+        return candidates.where(candidates.floor <= tighter.take(candidates.query))
+
+    def _exact(self, query: Array, place: Array) -> Array:
         """The reduced distances of these pairs, from their own differences in float64."""
-        training, reduced = self.index.points, np.empty(len(query))
-        for part in slices(len(query), max(1, _EXACT_NUMBERS // training.width)):
-            ours, theirs = self.points[query[part]], training[point[part]]
-            reduced[part] = self.index.space.reduced_between(ours, theirs)
+        training, reduced = self.block.measurable, np.empty(len(query))
+        for part in slices(len(query), _EXACT_NUMBERS // training.width):
+            ours, theirs = self.points[query[part]], training[place[part]]
+            reduced[part] = self.block.space.reduced_between(ours, theirs)
         return reduced
 
-    def _pairs(self, query: Array, point: Array, reduced: Array) -> Pairs:
-        rows = self.index.rows[point]
-        if self.own is not None:
-            rows -= point == self.own[query]
-            keep = np.flatnonzero(rows)
-            query, point, reduced, rows = query[keep], point[keep], reduced[keep], rows[keep]
-        return Pairs(query, point, self.index.space.distances(reduced), rows)
+    def _pairs(self, query: Array, place: Array, reduced: Array) -> Pairs:
+        block = self.block
+        point, rows = block.ids.take(place), block.rows.take(place)
+        pairs = Pairs(query, point, block.classes.take(place), rows, block.space.distances(reduced))
+        if self.left_out is None:
+            return pairs
+        rows -= self.left_out.rows_of_points(query, point)
+        return pairs[np.flatnonzero(rows)]
 
 
-def _few_below(tile: Array, threshold: Array) -> Array:
-    """The same entries as `flatnonzero(tile <= threshold)`, but quicker where few pass.
+def _dealt(near: Near) -> tuple[Array, Array]:
+    """Each run's queries, dealt into rows of one length; and the run of each row."""
+    firsts = np.flatnonzero(np.append(True, near.run[1:] != near.run[:-1]))
+    counts = np.diff(firsts, append=len(near.run))
+    usual = 2 ** round(math.log2(max(1, counts.mean() / _TILES_PER_RUN)))
+    width = min(usual, _WIDEST_TILE)
+    rows = -(-counts // width)
+    shifts = (rows.cumsum() - rows) * width - firsts
+    queries = np.full(rows.sum() * width, -1)
+    queries[np.arange(len(near.query)) + shifts.repeat(counts)] = near.query
+    return queries.reshape(-1, width), near.run[firsts].repeat(rows)
 
-    The tile is folded into layers, and only the spots whose least value passes are looked into.
-    """
-    queries = len(threshold)
-    layers = tile.reshape(math.gcd(len(tile), _LAYERS), -1)
-    least = layers.min(axis=0).reshape(-1, queries)
-    spots = np.flatnonzero(least <= threshold)
-    layer, spot = np.nonzero(layers.take(spots, axis=1) <= threshold[spots % queries])
-    return np.asarray(layer * layers.shape[1] + spots[spot])
+
+def _kth_of_each(query: Array, value: Array, queries: int, k: int) -> Array:
+    """At least the k-th least value of each query; infinity if it has fewer."""
+    # The bits of a positive float sort as it does, so one sort of whole numbers orders both.
+    query_bits = np.uint64(queries.bit_length())
+    value_bits = np.uint64(64) - query_bits
+    keys = np.abs(value.clip(min=0)).view(np.uint64) >> query_bits
+    keys |= query.astype(np.uint64) << value_bits
+    keys.sort()
+    counts = np.bincount(query, minlength=queries)
+    kth = keys.take(counts.cumsum() - counts + k - 1, mode="clip")
+    rounded_up = ((kth + np.uint64(1)) << query_bits).view(np.float64)
+    return np.where(counts >= k, rounded_up, np.inf)

@@ -1,82 +1,68 @@
-"""The training points, arranged for searching: in cells, each with a ball or a box round it."""
+"""The training points, arranged for searching, and where a search gets them from.
+
+The points are cut into blocks that fit in memory, and each block into cells by a tree.
+"""
+
+from abc import ABC, abstractmethod
+from dataclasses import dataclass
 
 import numpy as np
 
-from sqlmine.classify.neighbours.candidates import Balls, Boxes
-from sqlmine.classify.neighbours.cells import FLOAT32_RANGE, Cells
+from sqlmine.classify.neighbours.block import Block
 from sqlmine.classify.neighbours.points import Array, Points
 from sqlmine.classify.neighbours.space import Space
-from sqlmine.classify.neighbours.tiles import Tiles, rounding_error
-
-_CENTRING_POINTS = 256  # about so many give the centre
-
-# float32 is used if, in most of the sampled cells, points lie many rounding errors apart.
-_SAMPLED_CELLS = 64
-_ERRORS_APART = 100
-_SHARE_OF_CELLS = 0.8
-_FLOAT32_UNDERFLOW = 1e-25
+from sqlmine.classify.neighbours.tree import Tree
 
 
-class Index:
-    """Distinct training points, in cells. `rows` says how many training rows each stands for."""
+@dataclass(frozen=True)
+class Reach:
+    """What a search needs round each query: its `k` nearest rows, or all within its radius."""
 
-    def __init__(self, space: Space, points: Points, rows: Array) -> None:
-        self.space = space
-        self.points = points
-        self.rows = rows
-        self._centre = np.median(_spread_sample(points.numbers, _CENTRING_POINTS), axis=0)
-        coordinates = self.coordinates(points)
-        self.cells = Cells.of(coordinates)
-        self._by_cell = coordinates.take(self.cells.members, axis=0)
-        self.balls = Balls(self._by_cell)
-        self.boxes = None if space.is_euclidean else Boxes(self._by_cell, space.gather)
-        self._tiles: dict[type, Tiles] = {}
-
-    def coordinates(self, points: Points) -> Array:
-        """Scaled, centred numbers, then a 0 or 1 for each category, which never overstates it."""
-        centred = points.numbers - self._centre
-        centred *= self.space.weights
-        return np.hstack([centred, points.codes % 2]) if points.codes.size else centred
-
-    def numbers_in(self, coordinates: Array) -> Array:
-        """The coordinates without those of the categories."""
-        return coordinates[..., : self.points.numbers.shape[1]]
-
-    def tiles(self, dtype: type) -> Tiles:
-        if dtype not in self._tiles:
-            numbers = self.numbers_in(self._by_cell)
-            codes = self.points.codes.take(self.cells.members, axis=0)
-            self._tiles[dtype] = Tiles(self.space, numbers, codes, self.cells.is_repeat, dtype)
-        return self._tiles[dtype]
-
-    def quickest_dtype(self, queries: Array) -> type:
-        """float32 is twice as quick, and serves if it can tell nearby points apart."""
-        fits = max(_largest_size(self._by_cell), _largest_size(queries)) < FLOAT32_RANGE
-        return np.float32 if fits and self._float32_tells_points_apart() else np.float64
-
-    def euclidean(self, radii: Array) -> Array:
-        """How far reduced radii can reach in `coordinates`."""
-        if self.space.is_euclidean:
-            return np.asarray(np.sqrt(radii.clip(min=0)))
-        is_chebyshev = self.space.power == 0
-        return np.asarray(radii * self.points.width**0.5) if is_chebyshev else radii
-
-    def _float32_tells_points_apart(self) -> bool:
-        cells = self.numbers_in(_spread_sample(self._by_cell, _SAMPLED_CELLS))
-        _, size, axes = cells.shape
-        if not axes:
-            return True
-        if size == 1:
-            return False
-        spacing = self.space.norms(cells[:, 1:] - cells[:, :1]).mean(axis=1)
-        error = rounding_error(axes, np.float32) * self.space.norms(cells[:, 0])
-        are_apart = spacing > _ERRORS_APART * (error + _FLOAT32_UNDERFLOW)
-        return bool(are_apart.mean() > _SHARE_OF_CELLS)
+    queries: Points
+    k: int | None = None
+    radii: Array | None = None
 
 
-def _spread_sample(items: Array, least: int) -> Array:
-    return items[:: max(1, len(items) // least)]
+class Index(ABC):
+    space: Space
+    blocks = 1
+
+    @abstractmethod
+    def locate(self, coordinates: Array) -> tuple[Array, Array]:
+        """The block and the cell in which each point would fall."""
+
+    @abstractmethod
+    def block(self, number: int, reach: Reach | None = None) -> Block:
+        """At least those of its points that are in reach; with no `reach`, all."""
+
+    def is_in_reach(self, block: int, coordinates: Array, radii: Array) -> bool:
+        return True
+
+    def blocks_of(self, points: Array) -> Array:
+        """The block that holds each of these points."""
+        return np.zeros(len(points), np.intp)
+
+    def points_at(self, ids: Array) -> tuple[Points, Array]:
+        """These points, which rise, and their classes."""
+        homes, points, classes = self.blocks_of(ids), [], []
+        for number in np.unique(homes):
+            block = self.block(number)
+            places = ids[homes == number] - block.ids[0]
+            points.append(block.points[places])
+            classes.append(block.classes[places])
+        return Points.joined(points), np.concatenate(classes)
 
 
-def _largest_size(values: Array) -> float:
-    return float(max(values.max(initial=0), -values.min(initial=0)))
+@dataclass(frozen=True)
+class HeldIndex(Index):
+    """One block, in memory. With no connection, it can travel to a cluster's executors."""
+
+    space: Space
+    tree: Tree
+    held: Block
+
+    def locate(self, coordinates: Array) -> tuple[Array, Array]:
+        return np.zeros(len(coordinates), np.intp), self.tree.locate(coordinates)
+
+    def block(self, number: int, reach: Reach | None = None) -> Block:
+        return self.held

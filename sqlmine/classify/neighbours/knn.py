@@ -8,23 +8,23 @@ import numpy as np
 from sqlmine.classify.neighbours.points import Array
 from sqlmine.classify.neighbours.ranking import Neighbours
 from sqlmine.classify.neighbours.search import Search
-from sqlmine.classify.neighbours.votes import PointClasses, Reduce
+from sqlmine.classify.neighbours.votes import Reduce, with_prior
 from sqlmine.options.classifiers import KNN
 
 INVERSE_POWERS = {"inverse": 1, "inverse-square": 2}
 _MOST_SCORES = 2_000_000  # held at once by a thread
 
 
-def scores(search: Search, classes: PointClasses, settings: Sequence[KNN], reduce: Reduce) -> Array:
+def scores(search: Search, class_rows: Array, settings: Sequence[KNN], reduce: Reduce) -> Array:
     """The reduced scores, by setting and query. Each weighting's settings come by rising k."""
 
-    def vote(_: slice, neighbours: Neighbours) -> Array:
-        most_settings = max(1, _MOST_SCORES // (neighbours.queries * len(classes)))
+    def vote(queries: slice, neighbours: Neighbours) -> Array:
+        most_settings = max(1, _MOST_SCORES // (neighbours.queries * len(class_rows)))
         reduced = []
         for weighting, ks in _runs(settings, most_settings):
             weights = _weights(neighbours, weighting)
-            votes = _votes(neighbours, weights, _rank_votes(weighting, ks[-1]), ks, classes)
-            reduced.append(reduce(votes))
+            votes = _votes(neighbours, weights, _rank_votes(weighting, ks[-1]), ks, len(class_rows))
+            reduced.append(reduce(with_prior(votes, weighting.prior, class_rows, search, queries)))
         return reduced[0] if len(reduced) == 1 else np.concatenate(reduced)
 
     largest_k = max(each.k or 0 for each in settings)
@@ -33,7 +33,7 @@ def scores(search: Search, classes: PointClasses, settings: Sequence[KNN], reduc
 
 def _runs(settings: Sequence[KNN], longest: int) -> Iterator[tuple[KNN, Array]]:
     """Runs of settings that differ only in k: one of them, and the values of k."""
-    for _, alike in groupby(settings, lambda each: (each.weights, each.decay)):
+    for _, alike in groupby(settings, lambda each: (each.weights, each.decay, each.prior)):
         run = list(alike)
         ks = np.array([each.k for each in run])
         for start in range(0, len(ks), longest):
@@ -58,7 +58,7 @@ def _rank_votes(weighting: KNN, k: int) -> Array:
 
 
 def _votes(
-    neighbours: Neighbours, weights: Array, rank_votes: Array, ks: Array, classes: PointClasses
+    neighbours: Neighbours, weights: Array, rank_votes: Array, ks: Array, classes: int
 ) -> Array:
     """(ks, queries, classes). Each k adds the votes of its further ranks to the k before it."""
     neighbour, step = _steps_of_neighbours(neighbours, ks)
@@ -67,9 +67,9 @@ def _votes(
     up_to_rank = np.append(0, rank_votes.cumsum())
     votes = weights[neighbour] * (up_to_rank[last_rank] - up_to_rank[ranks_before])
 
-    bins_per_step = neighbours.queries * len(classes)
-    bins = step * bins_per_step + classes.bins(neighbours.query, neighbours.point)[neighbour]
-    totals = np.bincount(bins, votes, len(ks) * bins_per_step).reshape(len(ks), -1, len(classes))
+    bins_per_step = neighbours.queries * classes
+    bins = step * bins_per_step + (neighbours.query * classes + neighbours.classes)[neighbour]
+    totals = np.bincount(bins, votes, len(ks) * bins_per_step).reshape(len(ks), -1, classes)
     for earlier, later in pairwise(totals):
         later += earlier
     return totals

@@ -11,7 +11,7 @@ from sqlmine.classify.neighbours.points import Array
 from sqlmine.classify.neighbours.ranking import Pairs
 from sqlmine.classify.neighbours.search import Search
 from sqlmine.classify.neighbours.space import TOLERANCE
-from sqlmine.classify.neighbours.votes import NO_CLASS, PointClasses, Reduce
+from sqlmine.classify.neighbours.votes import Reduce, with_prior
 from sqlmine.kernels import COMPACT_KERNELS
 from sqlmine.options.classifiers import Parzen
 
@@ -31,17 +31,17 @@ class Windows:
     """For each query, the distance of its nearest row, if a setting needs that."""
 
     @classmethod
-    def of(cls, search: Search, settings: Sequence[Parzen]) -> Self:
+    def of(cls, search: Search, settings: Sequence[Parzen], class_rows: Array) -> Self:
         ranks = np.array([1, *((each.k or 0) + 1 for each in settings)])
         needs_neighbours = any(each.k or each.kernel == "gaussian" for each in settings)
         if needs_neighbours:
             distances = search.distances_at(ranks)
         else:
-            distances = np.zeros((len(ranks), len(search.order)))
+            distances = np.zeros((len(ranks), len(search)))
         nearest, widths = distances[0], distances[1:]
 
         # Past this many squared widths, the Gaussian votes of all rows together are negligible.
-        tail = 2 * math.log(search.index.rows.sum() / _NEGLIGIBLE_VOTES)
+        tail = 2 * math.log(class_rows.sum() / _NEGLIGIBLE_VOTES)
         reaches = np.empty_like(widths)
         for number, setting in enumerate(settings):
             if setting.h is not None:
@@ -57,44 +57,34 @@ class Windows:
         return Windows(self.settings, widths, reaches, self.nearest[queries])
 
 
-def scores(
-    search: Search, classes: PointClasses, settings: Sequence[Parzen], reduce: Reduce
-) -> Array:
+def scores(search: Search, class_rows: Array, settings: Sequence[Parzen], reduce: Reduce) -> Array:
     """The reduced scores, by setting and query. All the settings have the same prior."""
-    windows = Windows.of(search, settings)
+    windows = Windows.of(search, settings, class_rows)
+    votes = np.zeros((len(settings), len(search), len(class_rows)))
 
-    def vote(queries: slice, neighbours: Iterable[Pairs]) -> Array:
-        votes = _votes(windows[queries], neighbours, classes)
-        if settings[0].prior == "uniform":
-            votes /= _class_rows(classes, None if search.own is None else search.own[queries])
-        return reduce(votes)
+    def vote(queries: slice, neighbours: Iterable[Pairs]) -> None:
+        votes[:, queries] += _votes(windows[queries], neighbours, len(class_rows))
 
-    return np.concatenate(search.within(windows.reaches.max(axis=0), vote), axis=1)
+    search.within(windows.reaches.max(axis=0), vote)
+    return reduce(with_prior(votes, settings[0].prior, class_rows, search, slice(None)))
 
 
-def _votes(windows: Windows, neighbours: Iterable[Pairs], classes: PointClasses) -> Array:
+def _votes(windows: Windows, neighbours: Iterable[Pairs], classes: int) -> Array:
     """(settings, queries, classes). Each window in turn drops the pairs that no later one needs."""
     settings, queries = windows.widths.shape
-    totals = np.zeros((settings, queries * len(classes)))
+    totals = np.zeros((settings, queries * classes))
     widest_first = np.argsort(-windows.reaches.max(axis=1), kind="stable")
     still_needed = np.maximum.accumulate(windows.reaches[widest_first[::-1]])[::-1]
     for pairs in neighbours:
         query, distance, rows = pairs.query, pairs.distance, pairs.rows
-        bins = classes.bins(query, pairs.point)
+        bins = query * classes + pairs.classes
         for turn, number in enumerate(widest_first):
             if turn:
                 keep = np.flatnonzero(distance <= still_needed[turn][query])
                 query, distance, rows, bins = query[keep], distance[keep], rows[keep], bins[keep]
             weights = _weights(windows, number, query, distance)
             totals[number] += np.bincount(bins, weights * rows, totals.shape[1])
-    return totals.reshape(settings, queries, len(classes))
-
-
-def _class_rows(classes: PointClasses, left_out: Array | None) -> Array:
-    """The training rows of each class, less the row of the point that each query leaves out."""
-    own_class = NO_CLASS if left_out is None else classes.of_point[left_out, None]
-    rows: Array = classes.rows - (np.arange(len(classes)) == own_class)
-    return rows.clip(min=1)
+    return totals.reshape(settings, queries, classes)
 
 
 def _weights(windows: Windows, number: int, query: Array, distance: Array) -> Array:

@@ -1,6 +1,7 @@
 """Each query's neighbours in order of distance, with the ranks that tied ones share."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
 from typing import Self
 
 import numpy as np
@@ -15,9 +16,20 @@ class Pairs:
 
     query: Array
     point: Array
-    distance: Array
+    classes: Array
     rows: Array
     """How many training rows the point stands for."""
+    distance: Array
+
+    def __getitem__(self, entries: Array) -> "Pairs":
+        return Pairs(*(getattr(self, each.name).take(entries) for each in fields(Pairs)))
+
+    @staticmethod
+    def joined(parts: Sequence["Pairs"]) -> "Pairs":
+        if len(parts) == 1:
+            return parts[0]
+        names = [each.name for each in fields(Pairs)]
+        return Pairs(*(np.concatenate([getattr(part, name) for part in parts]) for name in names))
 
 
 @dataclass(frozen=True)
@@ -48,9 +60,11 @@ class Neighbours(Pairs):
         rows_before_query = rows_before[:-1][starts_query][query]
         ahead = rows_before[tie_starts[tie]] - rows_before_query
         keep = np.flatnonzero(ahead < k)
+        kept = order[keep]
         return cls(
             query=query[keep],
-            point=pairs.point[order[keep]],
+            point=pairs.point[kept],
+            classes=pairs.classes[kept],
             distance=distance[tie_starts[tie[keep]]],
             rows=rows[keep],
             ahead=ahead[keep],

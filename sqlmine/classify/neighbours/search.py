@@ -1,42 +1,31 @@
-"""The one exact search, which serves kNN, Parzen windows and leave-one-out, on all cores."""
+"""The one exact search, which serves kNN, Parzen windows and leave-one-out, on all cores.
 
-import math
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from functools import cache
-from itertools import pairwise
-from typing import Any, NamedTuple, Self, TypeVar
+1. Bound: the points round a query prove a radius within which it has k neighbours.
+2. Find: every cell, and then every point, that must lie beyond that radius is ruled out.
+3. Measure: the points that are left get their exact distances, and their ranks.
+
+The caller then votes. A window has its radius from the start, so it skips the first step.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import TypeVar
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
+from sqlmine.classify.neighbours.block import Block
 from sqlmine.classify.neighbours.bundle import Bundle
-from sqlmine.classify.neighbours.index import Index
+from sqlmine.classify.neighbours.cores import Cores
+from sqlmine.classify.neighbours.index import Index, Reach
+from sqlmine.classify.neighbours.left_out import LeftOut
 from sqlmine.classify.neighbours.points import Array, Points, slices
 from sqlmine.classify.neighbours.ranking import Neighbours, Pairs
-from sqlmine.engine import EmbeddedEngine
+from sqlmine.classify.neighbours.space import fits_float32
 
-# Small bundles rule out more cells, which pays only if cells are many or slow to measure.
-_SMALL_BUNDLE, _LARGE_BUNDLE = 128, 256
-_MANY_CELLS = 2048
+_SMALLEST_BUNDLE, _LARGEST_BUNDLE = 256, 4096  # queries
+_BUNDLES_PER_CORE = 2  # at least, so that the threads share the work evenly
+_NEIGHBOURS_PER_BUNDLE = 50_000
 
-_QUERIES_PER_HOME_CELL = 16
-_HOME_POINTS_PER_NEIGHBOUR = 4
-_MOST_HOME_CELLS = 64
-
-_RANKED_AT_ONCE = 50  # bundles × k, since each NumPy call has a price
-_LEAST_TASKS = 6  # so that the threads share the work evenly
-
-_T = TypeVar("_T")
 _R = TypeVar("_R")
-
-
-class _Cut(NamedTuple):
-    """A bundle's place among the queries, and its home: the run of cells in which they fall."""
-
-    queries: slice
-    home: slice
 
 
 class Search:
@@ -47,129 +36,128 @@ class Search:
     """
 
     def __init__(
-        self, engine: EmbeddedEngine, index: Index, points: Points, own: Array | None = None
+        self, cores: Cores, index: Index, points: Points, left_out: LeftOut | None = None
     ) -> None:
-        self.engine = engine
-        self.index = index
-        coordinates = index.coordinates(points)
-        cells = index.cells.locate(coordinates)
-        self.order = cells.argsort(kind="stable")
-        self.own = None if own is None else own[self.order]
-        self._cells = cells[self.order]
+        self._cores, self._index, space = cores, index, index.space
+        measurable = space.measurable(points)
+        coordinates = space.coordinates(measurable, np.float32)
+        homes, cells = index.locate(coordinates)
+        self.order = (homes << 32 | cells).argsort()
+        self.left_out = None if left_out is None else left_out[self.order]
+        self._homes, self._cells = homes[self.order], cells[self.order]
         self._points = points[self.order]
-        self._coordinates = coordinates.take(self.order, axis=0)
+        self._measurable = self._points if measurable is points else measurable[self.order]
+        self._fits_float32 = fits_float32(coordinates)
 
-    @classmethod
-    def leaving_out(cls, engine: EmbeddedEngine, index: Index, points: Array) -> Self:
-        """A search round training points, each of which leaves out one of its own rows."""
-        return cls(engine, index, index.points[points], own=points)
+    def __len__(self) -> int:
+        return len(self.order)
 
     def places(self) -> Array:
         """Where each query went in the sorted order."""
-        places = np.empty_like(self.order)
+        places: Array = np.empty_like(self.order)
         places[self.order] = np.arange(len(places))
         return places
 
     def nearest(self, k: int, use: Callable[[slice, Neighbours], _R]) -> list[_R]:
-        """Hand the queries' k nearest rows, ties included, to `use`, a few bundles at a time."""
-        queries = self._as_bundle(self.index.quickest_dtype(self._coordinates))
-        cuts = self._cut(k)
-        bounds = self._map(lambda cut: queries[cut.queries].bound(cut.home, k), cuts)
-        radii = np.concatenate(bounds)
-        regions = self._regions_in_reach(cuts, radii)
+        """Hand the queries' k nearest rows, ties included, to `use`, a bundle at a time."""
+        reach, cuts = Reach(self._points, k=k), self._cut(slice(0, len(self)), k)
+        if self._index.blocks == 1:
+            bundle = self._bundles(self._index.block(0, reach))
 
-        def find_and_rank(bundles: slice) -> _R:
-            start, stop = cuts[bundles][0].queries.start, cuts[bundles][-1].queries.stop
-            found = []
-            for cut, near in zip(cuts[bundles], regions[bundles], strict=True):
-                cells = self.index.balls.cells_of(near)
-                query, point = queries[cut.queries].find(cells, radii[cut.queries], k)
-                found.append((query + (cut.queries.start - start), point))
-            query, point = map(np.concatenate, zip(*found, strict=True))
-            pairs = queries[start:stop].measure(query, point)
-            return use(slice(start, stop), Neighbours.of(pairs, k))
+            def search(queries: slice) -> _R:
+                ours = bundle(queries)
+                radii = ours.bound(self._cells[queries], k)
+                return use(queries, Neighbours.of(ours.nearest(radii, k), k))
 
-        per_task = max(1, min(_RANKED_AT_ONCE // k, len(cuts) // _LEAST_TASKS))
-        return self._map(find_and_rank, slices(len(cuts), per_task), "Finding neighbours")
+            return self._cores.map(search, cuts, "Finding neighbours")
 
-    def within(self, distances: Array, use: Callable[[slice, Iterator[Pairs]], _R]) -> list[_R]:
-        """Hand each bundle's rows within these distances, and perhaps a few more, to `use`."""
-        queries = self._as_bundle(np.float64)
-        cuts = self._cut(k=1)
-        radii = self.index.space.reduced(distances)
-        regions = self._regions_in_reach(cuts, radii)
+        radii = self._bound_at_home(k)
+        found: dict[int, list[Pairs]] = {cut.start: [] for cut in cuts}
 
-        def find(bundle: int) -> _R:
-            part, cells = cuts[bundle].queries, self.index.balls.cells_of(regions[bundle])
-            return use(part, queries[part].within(cells, radii[part]))
+        def find(queries: slice, bundle: Bundle) -> None:
+            found[queries.start].append(bundle.nearest(radii[queries], k))
 
-        return self._map(find, range(len(cuts)), "Filling windows")
+        def rank(queries: slice) -> _R:
+            return use(queries, Neighbours.of(Pairs.joined(found.pop(queries.start)), k))
+
+        self._visit_blocks(cuts, radii, find, "Finding neighbours")
+        return self._cores.map(rank, cuts)
+
+    def within(self, distances: Array, use: Callable[[slice, Iterator[Pairs]], None]) -> None:
+        """Hand the rows within these distances, and perhaps a few more, to `use`.
+
+        It is called for each bundle once for each block.
+        """
+        radii = self._index.space.reduced(distances)
+
+        def find(queries: slice, bundle: Bundle) -> None:
+            use(queries, bundle.within(radii[queries]))
+
+        cuts = self._cut(slice(0, len(self)), k=1)
+        self._visit_blocks(cuts, radii, find, "Filling windows", is_exact=True)
 
     def distances_at(self, ranks: Array) -> Array:
         """(ranks, queries): the distance of the neighbour at each rank."""
-        return np.hstack(self.nearest(ranks.max(), lambda _, found: found.distances_at(ranks)))
+        return np.hstack(self.nearest(int(ranks.max()), lambda _, found: found.distances_at(ranks)))
 
-    def _as_bundle(self, dtype: type) -> Bundle:
-        tiles = self.index.tiles(dtype)
-        side = tiles.queries(self.index.numbers_in(self._coordinates), self._points.codes)
-        return Bundle(self.index, tiles, self._points, self._coordinates, side, self.own)
+    def _bound_at_home(self, k: int) -> Array:
+        """Each query's radius, from the block in which it falls."""
+        radii = np.empty(len(self))
 
-    def _cut(self, k: int) -> list[_Cut]:
-        """Cut the queries into bundles of about one size, each with a single home."""
-        is_slow = len(self.index.cells) > _MANY_CELLS or self.index.boxes is not None
-        size = _SMALL_BUNDLE if is_slow else _LARGE_BUNDLE
-        home_cells = self._home_cells(size, k)
-        homes, firsts, counts = np.unique(
-            self._cells // home_cells, return_index=True, return_counts=True
-        )
-        cuts = []
-        for home, first, count in np.column_stack([homes, firsts, counts]).tolist():
-            cells = slice(home * home_cells, (home + 1) * home_cells)
-            bundles = max(1, round(count / size))
-            edges = [first + count * bundle // bundles for bundle in range(bundles + 1)]
-            cuts += [_Cut(slice(start, stop), cells) for start, stop in pairwise(edges)]
-        return cuts
+        def bound(home: int, queries: slice) -> None:
+            bundle = self._bundles(self._index.block(home))
+            cuts = self._cut(queries, k)
+            bounds = self._cores.map(lambda cut: bundle(cut).bound(self._cells[cut], k), cuts)
+            radii[queries] = np.concatenate(bounds)
 
-    def _home_cells(self, bundle_size: int, k: int) -> int:
-        """How many cells make a home: a power of two, so that it is a branch of their tree."""
-        cells = self.index.cells
-        for_neighbours: int = 2 ** math.ceil(math.log2(_HOME_POINTS_PER_NEIGHBOUR * k / cells.size))
-        count = max(bundle_size // _QUERIES_PER_HOME_CELL, for_neighbours)
-        # Few queries share more widely, since a tile has a price however small it is.
-        for_half_a_bundle = bundle_size / 2 * len(cells) / len(self.order)
-        while count < min(len(cells), _MOST_HOME_CELLS, for_half_a_bundle):
-            count *= 2
-        return count
+        homes, firsts, counts = np.unique(self._homes, return_index=True, return_counts=True)
+        for home, first, count in zip(homes, firsts, counts, strict=True):
+            bound(home, slice(first, first + count))
+        return radii
 
-    def _regions_in_reach(self, cuts: Sequence[_Cut], radii: Array) -> Array:
-        """(bundles, regions): whether the region may hold a neighbour. SQL decides this."""
-        starts = np.array([cut.queries.start for cut in cuts])
-        reaches = self.index.euclidean(radii)
-        return self.index.balls.near_bundles(self.engine, self._coordinates, starts, reaches)
+    def _visit_blocks(
+        self,
+        cuts: list[slice],
+        radii: Array,
+        work: Callable[[slice, Bundle], None],
+        step: str,
+        *,
+        is_exact: bool = False,
+    ) -> None:
+        """Fetch each block that some bundle reaches, and work on it with those bundles."""
+        index = self._index
 
-    def _map(self, work: Callable[[_T], _R], tasks: Sequence[_T], step: str = "") -> list[_R]:
-        """A thread for each core. `step` names the work in the progress display."""
-        if len(tasks) == 1:
-            return [work(tasks[0])]
-        pool = ThreadPoolExecutor(self.engine.threads)
-        results = []
-        try:
-            for result in pool.map(work, tasks):
-                results.append(result)
-                if step:
-                    self.engine.progress(step, len(results), len(tasks))
-        finally:
-            pool.shutdown(cancel_futures=True)
-        return results
+        def visit(block: Block, visitors: list[slice]) -> None:
+            if len(block.points):
+                bundle = self._bundles(block, is_exact=is_exact)
+                self._cores.map(lambda cut: work(cut, bundle(cut)), visitors, step)
 
+        if index.blocks == 1:
+            visit(index.block(0, Reach(self._points, radii=radii)), cuts)
+            return
+        coordinates = index.space.coordinates(self._measurable, np.float64)
+        for number in range(index.blocks):
+            near = [cut for cut in cuts if index.is_in_reach(number, coordinates[cut], radii[cut])]
+            if near:
+                visit(index.block(number), near)
 
-@contextmanager
-def one_blas_thread() -> Iterator[None]:
-    """BLAS's own threads would compete with ours, and go on spinning after even a small product."""
-    with _blas().limit(limits=1, user_api="blas"):
-        yield
+    def _bundles(self, block: Block, *, is_exact: bool = False) -> Callable[[slice], Bundle]:
+        """Makes bundles for this block. Tiles that serve as distances must be in float64."""
+        measures = block.quickest_measures(self._fits_float32 and not is_exact)
 
+        def bundle(queries: slice) -> Bundle:
+            left_out = None if self.left_out is None else self.left_out[queries]
+            return Bundle(block, measures, self._measurable[queries], left_out)
 
-@cache
-def _blas() -> Any:
-    return ThreadpoolController()
+        return bundle
+
+    def _cut(self, queries: slice, k: int) -> list[slice]:
+        """Into bundles of about one size, and about as many for each core."""
+        count, cores = queries.stop - queries.start, self._cores.count
+        largest = max(1, min(_LARGEST_BUNDLE, _NEIGHBOURS_PER_BUNDLE // k))
+        rounds = max(_BUNDLES_PER_CORE, -(-count // (largest * cores)))
+        size = max(-(-count // (rounds * cores)), min(_SMALLEST_BUNDLE, largest))
+        return [
+            slice(queries.start + cut.start, min(queries.start + cut.stop, queries.stop))
+            for cut in slices(count, size)
+        ]

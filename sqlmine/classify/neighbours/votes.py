@@ -1,11 +1,11 @@
-"""What kNN and Parzen windows share: adding up votes by class, and finding the winner."""
+"""What kNN and Parzen windows share: weighing the classes, and finding the winner."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 
 import numpy as np
 
 from sqlmine.classify.neighbours.points import Array
+from sqlmine.classify.neighbours.search import Search
 from sqlmine.classify.neighbours.space import TOLERANCE
 
 NO_CLASS = -1
@@ -17,26 +17,23 @@ It runs as soon as they are counted, so the scores of a whole grid are never hel
 """
 
 
-@dataclass(frozen=True)
-class PointClasses:
-    """The classes of the training points."""
-
-    of_point: Array
-    rows: Array
-    """How many training rows each class has."""
-
-    def __len__(self) -> int:
-        return len(self.rows)
-
-    def bins(self, query: Array, point: Array) -> Array:
-        """Where each point's vote for its query goes, in a flattened (queries, classes)."""
-        bins: Array = query * len(self) + self.of_point[point]
-        return bins
+def with_prior(
+    votes: Array, prior: str, class_rows: Array, search: Search, queries: slice
+) -> Array:
+    """With a uniform prior, each class's votes are divided by its rows, less any left out."""
+    if prior == "uniform":
+        if search.left_out is not None:
+            class_rows = class_rows - search.left_out[queries].rows_of_classes(len(class_rows))
+        return np.asarray(votes / class_rows.clip(min=1))
+    return votes
 
 
-def winners(scores: Array) -> Array:
-    """The best class, along the last axis. A tie goes to the first, and no votes to NO_CLASS."""
-    by_class = np.ascontiguousarray(np.moveaxis(scores, -1, 0))
+def winners(scores: Array, costs: Array | None) -> Array:
+    """The class with the highest cost × score, along the last axis.
+
+    A tie goes to the first, and no votes to NO_CLASS.
+    """
+    by_class = np.ascontiguousarray(np.moveaxis(scores if costs is None else scores * costs, -1, 0))
     classes, best = len(by_class), by_class.max(axis=0)
     is_best = by_class >= best * (1 - TOLERANCE)
     # The first class counts highest, so `max` finds it: `argmax` is slow along this axis.

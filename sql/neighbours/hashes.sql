@@ -1,0 +1,2 @@
+{# In: categories. #}
+SELECT feature, value, code, {{ hash64("value") }} AS hash FROM {{ categories }}

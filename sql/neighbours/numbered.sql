@@ -1,0 +1,2 @@
+{# In: rows. #}
+SELECT *, {{ serial_number }} AS number FROM {{ rows }}
