@@ -98,7 +98,8 @@ class Model:
         """The training rows that are most like each row of a source, the nearest first.
 
         >>> sizes = "FROM (VALUES (1, 'small'), (2, 'small'), (9, 'big')) t(cm, size)"
-        >>> db.fit(sqlmine.KNN(k=1, scale="none"), sizes, label="size").neighbours({"cm": 8}).rows()
+        >>> model = db.fit(sqlmine.KNN(k=1, scale="none"), sizes, label="size")
+        >>> model.neighbours({"cm": 8}, k=1).rows()
         [{'query': 1, 'rank': 1, 'neighbour': 3, 'size': 'big', 'distance': 1.0}]
         """
         classifier, checked = self._classifier, NeighbourOptions.of(options)

@@ -25,7 +25,7 @@ _TOO_LARGE_A_SHARE = 0.1
 
 
 class _Tables:
-    """Those of `tables`, and any `ids` (number, id). None is written or read before it is needed."""
+    """Those of `tables`, and any `ids` (number, id). Each is made or read when first needed."""
 
     def __init__(
         self, engine: Engine, built: Built | None = None, loan: Loan | None = None, suffix: str = ""
