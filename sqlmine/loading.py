@@ -10,7 +10,7 @@ from typing import Any
 from sqlmine import samples, sources
 from sqlmine.association.layouts import read_lines
 from sqlmine.engine import DataError, Relation
-from sqlmine.messages import Error, counted, note, quoted
+from sqlmine.messages import Error, counted, folded, note, quoted
 from sqlmine.options.baskets import LoadOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.result import Result
@@ -59,6 +59,7 @@ def load(store: Store, source: Any, options: LoadOptions) -> Result:
         lines = read_lines(store, source, options)
         keys = ", ".join(f"{key} AS {engine.name(name)}" for key, name in lines.keys.items())
         rows = lines.relation.select(f"{keys}, item")
+        has_made_up_keys = lines.has_made_up_keys
     else:
         verbatim = [*_MINED_BY_DEFAULT, *options.categories, *_text_columns(store, table, mode)]
         keep = target.try_to_write if target.can_try and not options.where else None
@@ -66,7 +67,9 @@ def load(store: Store, source: Any, options: LoadOptions) -> Result:
         data = sources.read(store, source, request)
         for column, doubt in data.doubts.items():
             note(f"Loaded as text. {values.complaint(engine, data, column, doubt)}")
-        rows = data.relation
+        rows, has_made_up_keys = data.relation, data.is_lines
+    if has_made_up_keys and mode == "append":
+        rows = rows.select(f"basket + {_last_basket(store, table)} AS basket, item")
     count = engine.value(f"SELECT count(*) FROM {rows}")
     if not target.is_written:
         store.write(table, rows, mode)
@@ -115,6 +118,18 @@ def _table_name(source: Any) -> str:
         if is_one_path and name not in ("", "-") and "*" not in name:
             return name
     raise Error("Name the table to load into, with --table.")
+
+
+def _last_basket(store: Store, table: str) -> int:
+    """Baskets that are numbered on from here join none that the table has."""
+    names = [name for name in store.columns(table) if folded(name) == "basket"]
+    if not names:
+        return 0
+    engine, baskets = store.engine, store.read(table, None, lambda _: names)
+    largest = engine.value(
+        f"SELECT max(TRY_CAST({engine.name(names[0])} AS BIGINT)) FROM {baskets}"
+    )
+    return max(int(largest or 0), 0)
 
 
 def _text_columns(store: Store, table: str, mode: WriteMode) -> list[str]:

@@ -72,7 +72,8 @@ def read_lines(
     if items.cells and items.cells.with_quotes:
         relation = engine.store(items.cells.unquoted(relation), "unquoted")
     names = {f"basket_{number}": key for number, key in enumerate(keys or ["basket"], 1)}
-    lines = Lines(relation, names, extras)
+    has_made_up_keys = not keys or (data.is_lines and keys == ["basket"])
+    lines = Lines(relation, names, extras, has_made_up_keys=has_made_up_keys)
     if isinstance(options, LineOptions) and options.customer is not None:
         return sequences.paired(engine, lines, options)
     return lines

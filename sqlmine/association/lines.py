@@ -22,6 +22,8 @@ class Lines:
 
     Only those have `name`, and they also have `customer` and `time`.
     """
+    has_made_up_keys: bool = False
+    """Whether the source names no baskets, so that they were numbered from 1."""
 
     @property
     def is_paired(self) -> bool:
