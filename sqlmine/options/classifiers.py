@@ -252,11 +252,15 @@ def _cost(pair: str) -> tuple[str, float]:
     name, _, number = pair.rpartition("=")  # a class may have = in its name
     if not name:
         raise Error(f"Write --cost as CLASS=N, such as fraud=20, not {quoted(pair)}.")
-    cost = parsed(number, Spec(float, ""), f"The --cost of {quoted(name)}")
+    return name, checked_cost(name, number)
+
+
+def checked_cost(name: str, number: object) -> float:
+    cost: float = parsed(number, Spec(float, ""), f"The --cost of {quoted(name)}")
     if not 1 / _LARGEST_COST <= cost <= _LARGEST_COST:
         limits = "above 0" if cost <= 0 else f"from {1 / _LARGEST_COST:g} to {_LARGEST_COST:g}"
         raise Error(f"The --cost of {quoted(name)} must be {limits}, not {number}.")
-    return name, cost
+    return cost
 
 
 @options
