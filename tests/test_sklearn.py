@@ -87,6 +87,11 @@ def test_a_frame_gives_what_the_same_table_would(db, columns, estimator, as_fram
     expected = model.predict(columns).to_pandas()
     assert fitted.predict(features).tolist() == expected["predicted"].tolist()
     assert_allclose(fitted.predict_proba(features), expected[["p_lost", "p_won"]])
+    for row in (0, 1, 59):
+        assert_allclose(
+            fitted.predict_proba(features[row : row + 1])[0],
+            expected.loc[row, ["p_lost", "p_won"]].tolist(),
+        )
     assert fitted.feature_names_in_.tolist() == list(columns)[:-1]
 
 
@@ -314,3 +319,10 @@ def test_kneighbors_refuses_a_count_that_it_cannot_give(rows, count):
 
     with pytest.raises(ValueError, match="n_neighbors must be a whole number from 1 up to"):
         model.kneighbors(rows, count)
+
+
+def test_kneighbors_names_a_row_that_has_no_values():
+    model = KNNClassifier(1).fit([[0], [1], [2]], list("abb"))
+
+    with pytest.raises(ValueError, match="Row 2 has only missing values"):
+        model.kneighbors([[0], [np.nan], [2]])

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from sqlmine.classify.model import Model
 from sqlmine.database import connect
+from sqlmine.messages import Error
 from sqlmine.options.classifiers import Method
 from sqlmine.result import Result
 from sqlmine.sources.dataset import unused_name
@@ -63,7 +64,10 @@ class KeptModel:
     def neighbours(self, columns: Sequence[Array], k: int) -> tuple[Array, Array]:
         """For each row, the distances of its k nearest training rows, and their places from 0."""
         result = self.model.neighbours(self._named(columns), k=k)
-        distances, numbers = _arrays(result, ["distance", "neighbour"])
+        queries, numbers, distances = _arrays(result, ["query", "neighbour", "distance"])
+        unanswered = np.setdiff1d(np.arange(1, len(columns[0]) + 1), queries)
+        if unanswered.size:
+            raise Error(f"Row {unanswered[0]:,} has only missing values, so it has no neighbours.")
         return distances.reshape(-1, k), numbers.reshape(-1, k).astype(np.intp) - 1
 
     def own_neighbours(self, k: int) -> tuple[Array, Array]:
