@@ -79,13 +79,7 @@ class Model:
         mode: WriteMode = "replace" if options.replace else "create"
         if options.into is not None:
             store.check_can_write(options.into, mode, source)
-        data = new_rows.read(self._classifier, source, options, label=None)
-        plain = None if options.given() else new_rows.predict_plain(self._classifier, source, data)
-        predictions, count = (
-            (plain, 1)
-            if plain
-            else new_rows.predict(self._classifier, data, options, explain=options.explain)
-        )
+        predictions, count = new_rows.read_and_predict(self._classifier, source, options)
         rows = predictions.rows(self.engine)
         if options.into is not None:
             store.write(options.into, rows, mode)

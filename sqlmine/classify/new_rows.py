@@ -6,8 +6,9 @@ from sqlmine import sources
 from sqlmine.classify import unseen
 from sqlmine.classify.classifier import Classifier, Predictions
 from sqlmine.classify.columns import matching
-from sqlmine.classify.plain import plain_row
+from sqlmine.classify.plain import plain_row, plain_types
 from sqlmine.classify.samples import Inputs
+from sqlmine.options.classifiers import PredictOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources import Dataset, Request
 
@@ -28,13 +29,27 @@ def read(classifier: Classifier, source: Any, options: ReadOptions, label: str |
     return sources.read(classifier.store, source, request)
 
 
-def predict_plain(classifier: Classifier, source: Any, data: Dataset) -> Predictions | None:
-    """For one row of plain values, which needs no copy and no checks in SQL."""
-    values = plain_row(classifier.schema, source) if type(source) is dict else None
-    scores = None if values is None else classifier.score_plain(values)
+def read_and_predict(
+    classifier: Classifier, source: Any, options: PredictOptions
+) -> tuple[Predictions, int]:
+    """The predictions for a source's rows, and how many there are."""
+    if not options.given() and (plain := _predict_plain(classifier, source)):
+        return plain, 1
+    data = read(classifier, source, options, label=None)
+    return predict(classifier, data, options, explain=options.explain)
+
+
+def _predict_plain(classifier: Classifier, source: Any) -> Predictions | None:
+    """For one row of plain values, which needs no reader, no copy and no checks in SQL."""
+    types = plain_types(source) if type(source) is dict else None
+    values = types and plain_row(classifier.schema, source)
+    scores = classifier.score_plain(values) if values else None
     if scores is None:
         return None
-    inputs = Inputs(data.relation.select(f"*, 0 AS {Inputs.number}"), list(data.columns), [])
+    row = classifier.engine.query(
+        "classify/plain_row", row=source, types=types, number=Inputs.number
+    )
+    inputs = Inputs(row, list(source), [])
     return Predictions(inputs, scores, classifier.parts["classes"], classifier.classes.names)
 
 

@@ -10,10 +10,34 @@ from sqlmine.classify.categories import respelt
 from sqlmine.classify.schema import LARGEST, Form, Kind, Schema
 
 _LARGEST_WHOLE = 2**63 - 1
+_VECTOR_TYPES = {"float32": "FLOAT[]", "float64": "DOUBLE[]"}
 
 
 class NotPlainError(Exception):
     """A value needs the full reader, which may also have a complaint about it."""
+
+
+def plain_types(row: Mapping[Any, Any]) -> dict[str, str] | None:
+    """The SQL type of each value, or None if the row needs the full reader."""
+    if not all(type(name) is str and name.isprintable() and name.strip() for name in row):
+        return None
+    types = {name: kind for name, value in row.items() if (kind := _type_of(value))}
+    return types if len({name.lower() for name in types}) == len(row) else None
+
+
+def _type_of(value: Any) -> str | None:
+    if type(value) is list and set(map(type, value)) == {float}:
+        value = np.array(value)
+    if type(value) is np.ndarray:
+        is_vector = value.ndim == 1 and value.dtype.name in _VECTOR_TYPES
+        return _VECTOR_TYPES[value.dtype.name] if is_vector and np.isfinite(value).all() else None
+    if type(value) is str:
+        return "STRING" if value.isprintable() else None
+    if type(value) is int:
+        return "BIGINT" if abs(value) <= _LARGEST_WHOLE else None
+    if isinstance(value, float):
+        return "DOUBLE" if math.isfinite(value) else None
+    return "BOOLEAN" if type(value) is bool else None
 
 
 def plain_row(schema: Schema, row: Mapping[Any, Any]) -> list[Any] | None:

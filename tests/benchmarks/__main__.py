@@ -7,7 +7,17 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import sqlmine.classify.jobs  # noqa: F401 (imports are not timed)
-from tests.benchmarks import advice, classifiers, processes, questions, reading, rules
+from tests.benchmarks import (
+    accuracy,
+    advice,
+    bayes,
+    classifiers,
+    processes,
+    questions,
+    reading,
+    rules,
+    serving,
+)
 
 SUITES = {
     "rules": rules.against_pyfim,
@@ -22,7 +32,10 @@ SUITES = {
     "knn": classifiers.knn,
     "parzen": classifiers.parzen,
     "loo": classifiers.leave_one_out,
-    "bayes": classifiers.bayes,
+    "serving": serving.serving,
+    "outgrowing": serving.outgrowing,
+    "bayes": bayes.bayes,
+    "accuracy": accuracy.accuracy,
     "reading": reading.files,
     "cli": processes.command_line,
     "postgres": processes.postgres,

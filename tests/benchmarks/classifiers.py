@@ -7,17 +7,15 @@ import faiss
 import numpy as np
 import pandas as pd
 from scipy.spatial import cKDTree
-from sklearn import naive_bayes, neighbors
+from sklearn import neighbors
 from sklearn.datasets import load_iris
-from sklearn.feature_extraction.text import CountVectorizer
 from sklearn.model_selection import GridSearchCV, LeaveOneOut
-from sklearn.preprocessing import OrdinalEncoder
 
 import sqlmine
-from sqlmine import KNN, NaiveBayes, Parzen
+from sqlmine import KNN, Parzen
 from tests.benchmarks.harness import measure, row, summary, table, versus
 from tests.benchmarks.rules import opening
-from tests.benchmarks.workloads import PUBLIC_SAMPLES, available, database
+from tests.benchmarks.workloads import MADE, PUBLIC_SAMPLES, available, database
 
 K = 5
 
@@ -25,6 +23,8 @@ K = 5
 def fetched(connection, part):
     columns = connection.execute(f"FROM {part}").fetchnumpy()
     labels = columns.pop("label")
+    if "embedding" in columns:
+        return np.stack(columns["embedding"]), labels
     return np.column_stack(list(columns.values())), labels
 
 
@@ -83,17 +83,29 @@ def with_ckdtree(x, y, new):
 
 def knn(folder):
     table("kNN, k = 5", "data", "sqlmine", "scikit-learn", "FAISS, exact", "cKDTree")
-    pairs = {"scikit-learn": [], "FAISS": [], "cKDTree": []}
-    for name in available(*PUBLIC_SAMPLES, "clusters_1M_8", "clusters_200k_64"):
+    pairs = {"scikit-learn": [], "FAISS": [], "cKDTree": [], "The fastest of the three": []}
+    for name in available(*PUBLIC_SAMPLES, *MADE, "clusters_1M_8", "clusters_200k_64"):
         path = database(folder, name)
         mine = ours(path, KNN(K, scale="none"))
         peers = [faster_algorithm(path, neighbors.KNeighborsClassifier, n_neighbors=K)]
-        peers += [peer(path, with_faiss), peer(path, with_ckdtree)]
+        # The others need only show whether they are the fastest.
+        limit = min(60, 2 + 2 * peers[0].seconds, 2 + 5 * mine.seconds)
+        peers += [peer(path, each, limit=limit) for each in (with_faiss, with_ckdtree)]
         row(name, mine, *(versus(each, mine, mostly_equal) for each in peers))
-        for timings, each in zip(pairs.values(), peers, strict=True):
+        fastest = min(peers, key=lambda each: each.seconds)
+        for timings, each in zip(pairs.values(), [*peers, fastest], strict=True):
             timings.append((each, mine))
     for name, timings in pairs.items():
         summary(name, timings)
+
+    table("Other distances and features", "data", "sqlmine", "peer", "")
+    path = database(folder, "made_100k_6")
+    mine = ours(path, KNN(K, metric="manhattan", scale="none"))
+    theirs = faster_algorithm(path, neighbors.KNeighborsClassifier, n_neighbors=K, p=1)
+    row("made_100k_6, Manhattan", mine, "scikit-learn", versus(theirs, mine, mostly_equal))
+    path = database(folder, "embeddings_50k")
+    mine = ours(path, KNN(K))
+    row("embeddings_50k", mine, "FAISS, exact", versus(peer(path, with_faiss), mine, mostly_equal))
 
 
 def with_kernel_density(h, x, y, new):
@@ -113,6 +125,7 @@ def parzen(folder):
         "covertype_50k": (2, 0.3),
         "skin": (0.1, 0.02),
         "clusters_20k_16": (2, 0.3),
+        "made_60k_12": (1.5, 0.2),
     }
     radius_pairs, density_pairs = [], []
     for name in available(*widths):
@@ -123,7 +136,9 @@ def parzen(folder):
             (faster_algorithm(path, estimator, radius=radius, outlier_label=-1), box)
         )
         bell = ours(path, Parzen(h, scale="none"))
-        density_pairs.append((peer(path, partial(with_kernel_density, h)), bell))
+        density_pairs.append(
+            (peer(path, partial(with_kernel_density, h), limit=2 + 25 * bell.seconds), bell)
+        )
         cells = [versus(*each[-1], mostly_equal) for each in (radius_pairs, density_pairs)]
         row(name, box, cells[0], bell, cells[1])
     summary("RadiusNeighborsClassifier", radius_pairs)
@@ -148,7 +163,9 @@ def leave_one_out(folder):
 
     table("Leave-one-out, k = 1 to 50", "data", "sqlmine", "peer", "")
     pairs = []
-    for name in available("letter", "magic", "shuttle", "covertype_50k", "clusters_20k_16"):
+    for name in available(
+        "letter", "magic", "shuttle", "covertype_50k", "clusters_20k_16", "made_100k_6"
+    ):
         path = database(folder, name)
         mine = measure(opening(path), partial(tuned, source="train"), rates)
         pairs.append((peer(path, with_one_pass), mine))
@@ -163,32 +180,3 @@ def leave_one_out(folder):
     )
     row("iris", mine, "`GridSearchCV`", versus(theirs, mine, close))
     summary("One pass", pairs)
-
-
-def with_categorical_nb(x, y, new):
-    encoder = OrdinalEncoder()
-    return (
-        naive_bayes.CategoricalNB().fit(encoder.fit_transform(x), y).predict(encoder.transform(new))
-    )
-
-
-def with_multinomial_nb(x, y, new):
-    words = CountVectorizer()
-    model = naive_bayes.MultinomialNB().fit(words.fit_transform(x[:, 0]), y)
-    return model.predict(words.transform(new[:, 0]))
-
-
-def with_gaussian_nb(x, y, new):
-    return naive_bayes.GaussianNB().fit(x, y).predict(new)
-
-
-def bayes(folder):
-    table("Naive Bayes, 3M rows", "data", "sqlmine", "peer", "")
-    for name, method, title, classify in [
-        ("numbers_3M", NaiveBayes(), "GaussianNB", with_gaussian_nb),
-        ("categories_3M", NaiveBayes(), "CategoricalNB", with_categorical_nb),
-        ("messages_3M", NaiveBayes(text="message"), "MultinomialNB", with_multinomial_nb),
-    ]:
-        path = database(folder, name)
-        mine = ours(path, method)
-        row(name, mine, f"`{title}`", versus(peer(path, classify), mine, mostly_equal))

@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 import duckdb
 import numpy as np
+import pyarrow
+from sklearn.datasets import make_classification
 
 import sqlmine
 
@@ -71,6 +73,8 @@ PUBLIC_SAMPLES = {
 }
 CLUSTERS = {"clusters_20k_16": (20_000, 16), "clusters_1M_8": (10**6, 8)}
 CLUSTERS |= {"clusters_200k_64": (200_000, 64), "numbers_3M": (3 * 10**6, 20)}
+MADE = {"made_300k_4": (300_000, 4), "made_100k_6": (100_000, 6), "made_60k_12": (60_000, 12)}
+MADE |= {"made_100k_24": (100_000, 24), "made_30k_90": (30_000, 90)}
 
 
 def least_count(name):
@@ -130,6 +134,10 @@ def _samples(connection, name):
         cluster = chance.integers(40, size=rows)
         points = chance.normal(0, 2, (40, width))[cluster] + chance.normal(size=(rows, width))
         source = _standardised(connection, points, cluster % 4)
+    elif name in MADE:
+        source = _standardised(connection, *make_classification(*MADE[name], random_state=0))
+    elif name == "embeddings_50k":
+        source = _embeddings(connection, 50_000, 384)
     else:
         value = "(hash(i, {0}) % 7 + hash(i % 4, {0}) % 3)"
         word = "floor(pow(20000, hash(i, {0}) % 1000000 / 1e6))::INTEGER + i % 4"
@@ -141,6 +149,20 @@ def _samples(connection, name):
     for part, share in (("train", "> 0"), ("test", "= 0")):
         rows = f"SELECT * EXCLUDE (i) FROM {source} WHERE hash(i) % 5 {share}"
         connection.execute(f"CREATE TABLE {part} AS {rows}")
+
+
+def _embeddings(connection, rows, width):
+    """Unit vectors round 2,000 overlapping topics, with a slowly falling spectrum."""
+    chance = np.random.default_rng(0)
+    topic = chance.integers(2000, size=rows)
+    points = chance.normal(size=(2000, width))[topic] + chance.normal(size=(rows, width))
+    rotation, _ = np.linalg.qr(chance.normal(size=(width, width)))
+    points = points * np.arange(1, width + 1) ** -0.4 @ rotation
+    points = (points / np.linalg.norm(points, axis=1, keepdims=True)).astype(np.float32)
+    embedding = pyarrow.FixedSizeListArray.from_arrays(points.ravel(), width)
+    columns = {"embedding": embedding, "label": topic % 5, "i": np.arange(rows)}
+    connection.register("points", pyarrow.table(columns))
+    return "points"
 
 
 def _standardised(connection, points, labels):

@@ -29,6 +29,7 @@ _WIDER = 8  # how much larger a home gets if it held too few
 _SUBSETS_PER_NEIGHBOUR = 3  # so that the k nearest points seldom share a subset
 
 _MOST_CANDIDATES = 2_000_000  # held before they are thinned out
+_PAIRS_AT_ONCE = 30_000
 _EXACT_NUMBERS = 60_000  # held at once while measuring exactly
 _NEGLIGIBLE_ERROR = TOLERANCE / 100  # relative, and far too small to decide a tie
 
@@ -93,14 +94,27 @@ class Bundle:
         query, place, _ = self._thinned(found, radii, k)
         return self._pairs(query, place, self._exact(query, place))
 
-    def within(self, radii: Array) -> Iterator[Pairs]:
-        """Find and measure at least the rows within each query's radius, a few at a time."""
+    def within(self, radii: Array, *, is_edge_enough: bool) -> Iterator[Pairs]:
+        """Find and measure at least the rows within each query's radius, a few at a time.
+
+        A tile's value serves as the distance where its error is negligible, or if `is_edge_enough`,
+        wherever it shows that a row is well inside.
+        """
         radii = self._finite(radii)
-        least_sure = 6 * self.measures.ruler.error * (self._norms + radii) / _NEGLIGIBLE_ERROR
-        for query, place, reduced in self._find(radii):
-            unsure = np.flatnonzero(reduced <= least_sure.take(query))
-            reduced[unsure] = self._exact(query[unsure], place[unsure])
-            yield self._pairs(query, place, reduced)
+        errors = (
+            8 * self.measures.ruler.error * (self._norms + radii) + self.measures.ruler.underflow
+        )
+        well_inside, least_sure = radii * (1 - 8 * TOLERANCE) - errors, errors / _NEGLIGIBLE_ERROR
+        for found in self._find(radii):
+            # Most of a tile may pass, and work on so many pairs at once would leave the cache.
+            for part in slices(len(found.query), _PAIRS_AT_ONCE):
+                query, place, reduced = (column[part] for column in found)
+                if is_edge_enough:
+                    unsure = np.flatnonzero(np.abs(reduced, out=reduced) >= well_inside.take(query))
+                else:
+                    unsure = np.flatnonzero(reduced <= least_sure.take(query))
+                reduced[unsure] = self._exact(query[unsure], place[unsure])
+                yield self._pairs(query, place, reduced)
 
     @cached_property
     def _coordinates(self) -> Array:
@@ -176,9 +190,7 @@ class Bundle:
             queries, runs = queries.reshape(-1, narrower), runs.repeat(queries.shape[1] // narrower)
         for part in slices(len(runs), _TILE_ENTRIES // (points * queries.shape[1])):
             ours, run = queries[part], runs[part]
-            # One run is not copied, however long it is.
-            theirs = by_run[run[0], None] if run[0] == run[-1] else by_run.take(run, axis=0)
-            theirs = np.broadcast_to(theirs, (len(run), *theirs.shape[1:]))
+            theirs = _runs(by_run, run)
             mismatches = self._mismatches(ours, run, near.runs)
             values = self.measures.ruler.tiles(theirs, terms.take(ours, axis=0), mismatches)
             yield _Stack(values, ours, run * points)
@@ -225,6 +237,16 @@ class Bundle:
             return pairs
         rows -= self.left_out.rows_of_points(query, point)
         return pairs[np.flatnonzero(rows)]
+
+
+def _runs(by_run: Array, runs: Array) -> Array:
+    """Those runs, which rise. Where they are one, or one after another, nothing is copied."""
+    first, last = runs[0], runs[-1]
+    if first == last:
+        return np.broadcast_to(by_run[first], (len(runs), *by_run.shape[1:]))
+    if last - first == len(runs) - 1 and np.diff(runs).all():
+        return by_run[first : last + 1]
+    return by_run.take(runs, axis=0)
 
 
 def _dealt(near: Near) -> tuple[Array, Array]:

@@ -65,7 +65,8 @@ def scores(search: Search, class_rows: Array, settings: Sequence[Parzen], reduce
     def vote(queries: slice, neighbours: Iterable[Pairs]) -> None:
         votes[:, queries] += _votes(windows[queries], neighbours, len(class_rows))
 
-    search.within(windows.reaches.max(axis=0), vote)
+    is_one_flat_window = [each.kernel for each in settings] == ["rectangular"]
+    search.within(windows.reaches.max(axis=0), vote, is_edge_enough=is_one_flat_window)
     return reduce(with_prior(votes, settings[0].prior, class_rows, search, slice(None)))
 
 
@@ -83,36 +84,44 @@ def _votes(windows: Windows, neighbours: Iterable[Pairs], classes: int) -> Array
                 keep = np.flatnonzero(distance <= still_needed[turn][query])
                 query, distance, rows, bins = query[keep], distance[keep], rows[keep], bins[keep]
             weights = _weights(windows, number, query, distance)
-            totals[number] += np.bincount(bins, weights * rows, totals.shape[1])
+            np.add.at(totals[number], bins, weights * rows)
     return totals.reshape(settings, queries, classes)
 
 
 def _weights(windows: Windows, number: int, query: Array, distance: Array) -> Array:
     """The kernel of setting `number`, at each distance."""
     setting, widths, nearest = windows.settings[number], windows.widths[number], windows.nearest
-    is_variable = setting.h is None
-    width = widths[query] if setting.h is None else setting.h
+    width = widths.take(query) if setting.h is None else setting.h
     if setting.kernel == "gaussian":
-        weights = _gaussian(distance, width, nearest[query])
-        has_no_inside = widths == 0
+        weights = _gaussian(distance, width, nearest.take(query))
     else:
-        is_inside = distance < width * (1 - TOLERANCE)
-        ratio = np.where(is_inside, distance / _nonzero(width), 1)
-        weights = COMPACT_KERNELS[setting.kernel](ratio) * _is_inside_or_on_edge(distance, width)
-        has_no_inside = nearest >= widths * (1 - TOLERANCE)
-    if is_variable and has_no_inside.any():
+        weights = _compact(setting.kernel, distance, width)
+    if setting.h is not None:
+        return weights
+    is_compact = setting.kernel != "gaussian"
+    has_no_inside = nearest >= widths * (1 - TOLERANCE) if is_compact else widths == 0
+    if has_no_inside.any():
         # The rows on its edge vote equally, so that a variable window is never empty.
         weights = np.where(has_no_inside[query], _is_inside_or_on_edge(distance, width), weights)
     return weights
 
 
+def _compact(kernel: str, distance: Array, width: Array | float) -> Array:
+    ratio = distance / _nonzero(width)
+    ratio[distance >= width * (1 - TOLERANCE)] = 1
+    return np.asarray(COMPACT_KERNELS[kernel](ratio) * _is_inside_or_on_edge(distance, width))
+
+
 def _gaussian(distance: Array, width: Array | float, nearest: Array) -> Array:
     """Relative to the nearest row, which is then never lost to underflow."""
     width = _nonzero(width)
-    is_further = distance * (1 - TOLERANCE) > nearest
-    excess = (distance - nearest) * is_further
+    exponent = nearest - distance
+    exponent[exponent >= distance * -TOLERANCE] = 0
     with np.errstate(over="ignore"):
-        return np.asarray(np.exp(excess / width * (distance + nearest) / (-2 * width)))
+        exponent /= width
+        exponent *= distance + nearest
+        exponent /= 2 * width
+    return np.asarray(np.exp(exponent, out=exponent))
 
 
 def _is_inside_or_on_edge(distance: Array, width: Array | float) -> Array:

@@ -83,18 +83,25 @@ class Search:
         self._visit_blocks(cuts, radii, find, "Finding neighbours")
         return self._cores.map(rank, cuts)
 
-    def within(self, distances: Array, use: Callable[[slice, Iterator[Pairs]], None]) -> None:
+    def within(
+        self,
+        distances: Array,
+        use: Callable[[slice, Iterator[Pairs]], None],
+        *,
+        is_edge_enough: bool,
+    ) -> None:
         """Hand the rows within these distances, and perhaps a few more, to `use`.
 
-        It is called for each bundle once for each block.
+        It is called for each bundle once for each block. If `is_edge_enough`, a distance need only
+        be on the right side of the edge, which is quicker.
         """
         radii = self._index.space.reduced(distances)
 
         def find(queries: slice, bundle: Bundle) -> None:
-            use(queries, bundle.within(radii[queries]))
+            use(queries, bundle.within(radii[queries], is_edge_enough=is_edge_enough))
 
         cuts = self._cut(slice(0, len(self)), k=1)
-        self._visit_blocks(cuts, radii, find, "Filling windows", is_exact=True)
+        self._visit_blocks(cuts, radii, find, "Filling windows", is_exact=not is_edge_enough)
 
     def distances_at(self, ranks: Array) -> Array:
         """(ranks, queries): the distance of the neighbour at each rank."""

@@ -19,8 +19,8 @@ from sqlmine.options.classifiers import Metric
 from sqlmine.store.loans import Loan
 
 _MOST_PULLED_NUMBERS = 256  # in a batch of queries; for more, fetching whole blocks is quicker
-# A model that is asked again is kept in memory if it is small, or if SQL rules out too little.
-_SMALL_INDEX = 2_000_000  # numbers
+# An open model is loaded once it has been asked this often, or SQL has had to measure this share.
+_MOST_PULLS = 5
 _TOO_LARGE_A_SHARE = 0.1
 
 
@@ -115,7 +115,6 @@ class Shelf:
 
     @property
     def _is_worth_holding(self) -> bool:
-        measured, points = self._pulled.most_measured, self.stored.points
-        is_small = points * self.space.layout.width <= _SMALL_INDEX
-        is_slow = measured > _TOO_LARGE_A_SHARE * points
-        return self.stored.blocks == 1 and measured > 0 and (is_small or is_slow)
+        pulled = self._pulled
+        is_slow = pulled.most_measured > _TOO_LARGE_A_SHARE * self.stored.points
+        return self.stored.blocks == 1 and (is_slow or pulled.searches >= _MOST_PULLS)

@@ -81,6 +81,7 @@ class PulledIndex(Index):
 
     def __init__(self, stored: StoredIndex) -> None:
         self.space = stored.space
+        self.searches = 0
         self.most_measured = 0
         """The most points that the database has had to measure for one search."""
         self._stored = stored
@@ -100,6 +101,7 @@ class PulledIndex(Index):
             **sql_terms(space, stored.table, stored.extents, stored.vector_type),
         )
         columns = stored.engine.arrays(candidates)
+        self.searches += 1
         cells = int(columns["cells_searched"].max(initial=0))
         self.most_measured = max(self.most_measured, cells * stored.extents[0].cell_size)
         return tables.read_block(space, columns, None)
