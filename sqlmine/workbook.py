@@ -22,9 +22,13 @@ _FIRST_DAY = date(1900, 3, 1)  # before it, Excel's calendar is wrong
 _ROWS_TO_FIT, _NARROWEST, _WIDEST = 200, 8, 60
 _ROOM_FOR_THE_FILTER = 4
 
-_SHARES = ("support", "confidence", "confidence_now", "accuracy", "hit_rate", "coverage")
+_SHARES = (
+    *("support", "confidence", "confidence_now", "hit_rate", "bestseller_hit_rate", "coverage"),
+    *("accuracy", "balanced_accuracy", "baseline", "error_rate", "false_positive_rate"),
+    *("precision", "average_precision", "recall", "share"),
+)
 _COUNTS = ("count", "count_now", "antecedent_count", "consequent_count", "baskets")
-_FORMATS_BY_NAME = {"p_value": "0.00E+00", "value": "#,##0.00", "upside": "#,##0.00"}
+_FORMATS_BY_NAME = {"p_value": "[<0.001]0.00E+00;0.000", "value": "#,##0.00", "upside": "#,##0.00"}
 _FORMATS_BY_NAME |= dict.fromkeys(_SHARES, "0.00%")
 _FORMATS_BY_TYPE = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "hh:mm:ss", int: "0"}
 
@@ -32,7 +36,8 @@ _FORMATS_BY_TYPE = {datetime: "yyyy-mm-dd hh:mm:ss", date: "yyyy-mm-dd", time: "
 def write(path: Path, columns: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
     if len(columns) > _MOST_COLUMNS:
         raise Error(f"A sheet holds {_MOST_COLUMNS:,} columns. Write CSV or Parquet.")
-    cells = [[_cell(row[name], name) for name in columns] for row in rows]
+    by_column = [_cells([row[name] for row in rows], name) for name in columns]
+    cells = list(zip(*by_column, strict=True))
     try:
         with Workbook(path, {"constant_memory": True, "tmpdir": path.parent}) as book:
             _fill(book, columns, cells)
@@ -64,6 +69,13 @@ def _write_text(sheet: Any, row: int, column: int, text: str, style: Any) -> Non
         sheet.write_rich_string(row, column, text[:1], text[1:2], text[2:], style)
     else:
         sheet.write_string(row, column, text, style)
+
+
+def _cells(values: Sequence[Any], column: str) -> list[Any]:
+    """Quotes tell one item with a comma from two, so a column of lone items needs none."""
+    if all(isinstance(value, list) and len(value) == 1 for value in values):
+        values = [_as_text(item) for (item,) in values]
+    return [_cell(value, column) for value in values]
 
 
 def _cell(value: Any, column: str) -> Any:

@@ -1,6 +1,6 @@
 {# How the cells of a wide table are written in items. #}
 
-{% set yes = "('1', '1.0', 'true', 't', 'yes', 'y')" %}
+{% set yes = "('1', '1.0', 'true', 't', 'yes', 'y', 'x')" %}
 {% set no = "('0', '0.0', 'false', 'f', 'no', 'n', '?')" %}
 
 {% macro written(column, type) -%}

@@ -24,6 +24,10 @@ __all__ = ["Lines", "default_layout", "read_lines"]
 # In these, an item is named after its column.
 _COLUMN_LAYOUTS = ("attributes", "onehot")
 _IDENTIFYING_ROLES = ("name", "segment", "customer")
+_FILL_DOWN = (
+    " If they belong to the basket above, fill its id down: in Excel, select the column's blank "
+    "cells with Go To Special, then press =, the up arrow and Ctrl+Enter."
+)
 
 
 def read_lines(
@@ -115,7 +119,8 @@ def _check_gaps(
     if infinite is not None:
         raise quantities.not_money(extras["value"], infinite)
     if no_basket:
-        note(f"Left out {counted(no_basket, 'row')} with no basket in {listed(keys)}.")
+        hint = _FILL_DOWN if context["source"].is_from_file else ""
+        note(f"Left out {counted(no_basket, 'row')} with no basket in {listed(keys)}.{hint}")
     if no_customer:
         column = quoted(extras["customer"])
         note(f"Left out {counted(no_customer, 'row')} with no customer in {column}.")

@@ -7,7 +7,7 @@ from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, folded, listed, note, quoted
 from sqlmine.options.baskets import BasketOptions
 from sqlmine.sources import Dataset, advice, features
-from sqlmine.sources.cells import SEPARATORS, WHOLE, Cells
+from sqlmine.sources.cells import SEPARATORS, WHOLE, Cells, split_at
 from sqlmine.sources.dataset import element_type, is_text, is_whole
 from sqlmine.sources.stops import Choice, UnsettledError
 
@@ -63,10 +63,9 @@ def in_column(
         return Items(cells.items(separator), cells=cells)
     if keys or vocabulary is not None:
         return whole
-    at_spaces = Choice("spaces separate the items in a cell", {"split": "space"})
     raise UnsettledError(
         f"Column {quoted(column)} holds no lists, so --basket must name the baskets.",
-        [at_spaces] if cells.with_separator[" "] else [],
+        list(map(split_at, cells.loose_marks)),
     )
 
 

@@ -1,20 +1,25 @@
 """Finds the classes of the training rows, and refuses a label that does not hold classes."""
 
 import re
+from collections import defaultdict
+from decimal import Decimal
 from typing import NamedTuple
 
 from sqlmine.classify.labels import label_expression
 from sqlmine.engine import Engine, Relation
-from sqlmine.messages import Error, counted, note, quoted
+from sqlmine.messages import Error, counted, listed, note, quoted
 from sqlmine.options.classifiers import TrainingOptions
 from sqlmine.sources import Dataset, values
 from sqlmine.sources.dataset import is_text
 from sqlmine.sources.features import ENOUGH_ROWS
+from sqlmine.sources.guesses import MISSING
 
 _IDENTIFIER_SHARE = 0.9  # distinct labels, as a share of the rows
 _MOST_FRACTIONAL_CLASSES = 12  # enough for ratings in half stars
 _MOST_UNREMARKED_NUMBERS = 40
 _WHOLE = re.compile(r"[-+]?\d+([.,]0+)?")
+_DECIMAL = re.compile(r"[-+]?\d+([.,]\d+)?")
+_SIGNS_OF_A_GAP = MISSING - {"none", "-"}  # these two are usual names of classes
 _NUMBER = re.compile(r"[-+]?[\d.,]*\d([eE][-+]?\d+)?")
 
 
@@ -45,6 +50,7 @@ def read_classes(
     _check_count(label, found, options)
     if label not in map(data.column, options.categories):
         _check_for_measurement(label, found)
+        _note_doubtful_classes(label, found)
     _check_limit(label, found, options.max_classes)
     if found.unlabelled:
         note(f"Left out {counted(found.unlabelled, 'row')} with no {quoted(label)}.")
@@ -93,6 +99,18 @@ def _check_for_measurement(label: str, found: _Found) -> None:
         )
     if found.classes > _MOST_UNREMARKED_NUMBERS and found.smallest == 1:
         note(f"{what}, and each is a class. If it is a measurement, cut it into ranges first.")
+
+
+def _note_doubtful_classes(label: str, found: _Found) -> None:
+    """Labels stay as they were typed, since 1.10 and NA may be names."""
+    what = f"The label {quoted(label)} has"
+    if gaps := sorted(text for text in found.texts if text.lower() in _SIGNS_OF_A_GAP):
+        note(f"{what} {listed(gaps)} among its classes. To leave such rows out, use --where.")
+    spellings = defaultdict(list)
+    for text in sorted(filter(_DECIMAL.fullmatch, found.texts)):
+        spellings[Decimal(text.replace(",", "."))].append(text)
+    if same := next((texts for texts in spellings.values() if len(texts) > 1), None):
+        note(f"{what} {listed(same)} as different classes. If they are one, write them one way.")
 
 
 def _check_limit(label: str, found: _Found, most: int) -> None:

@@ -34,7 +34,7 @@ class BasketOptions(FeatureOptions):
     )
     split: str | None = option(
         str,
-        "The character between the items in a cell, or `space`; `none` keeps the cell whole.",
+        "The character between the items in a cell, `space` or `newline`; `none` keeps it whole.",
         metavar="CHAR",
         topic=Topic.BASKETS,
     )
@@ -53,7 +53,9 @@ class BasketOptions(FeatureOptions):
     def check(self) -> None:
         super().check()
         if self.split not in (None, "none") and len(self.item_separator or "") != 1:
-            raise Error(f"--split must be one character, space or none, not {quoted(self.split)}.")
+            raise Error(
+                f"--split must be one character, space, newline or none, not {quoted(self.split)}."
+            )
         if self.layout in ("attributes", "onehot", "wide"):
             self.refuse(["split"], f"does not apply to --layout {self.layout}")
         if self.layout in ("attributes", "onehot", "lines"):

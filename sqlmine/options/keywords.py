@@ -48,7 +48,7 @@ class BasketKeywords(FeatureKeywords, total=False):
     layout: Literal["long", "lists", "lines", "wide", "attributes", "onehot"] | None
     """How the source holds its baskets."""
     split: str | None
-    """The character between the items in a cell, or `space`; `none` keeps the cell whole."""
+    """The character between the items in a cell, `space` or `newline`; `none` keeps it whole."""
     bins: int
     """Ranges to cut numbers into, for attributes. Default: 4."""
 
@@ -149,7 +149,7 @@ class RereadKeywords(ReadKeywords, total=False):
     layout: Literal["long", "lists", "lines", "wide", "attributes", "onehot"] | None
     """How the source holds its baskets."""
     split: str | None
-    """The character between the items in a cell, or `space`; `none` keeps the cell whole."""
+    """The character between the items in a cell, `space` or `newline`; `none` keeps it whole."""
     exclude_columns: str | Iterable[str]
     """Leave this column out. Repeatable."""
     categories: str | Iterable[str]
@@ -282,9 +282,15 @@ class TuneKeywords(TrainingKeywords, total=False):
     """Refuse a grid with more values. Default: 2000."""
     h: Any
     """The widths, as 0.1:2:0.05 or 0.5,1."""
-    kernel: Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"] | Iterable[Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]]
+    kernel: (
+        Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]
+        | Iterable[Literal["rectangular", "triangular", "epanechnikov", "quartic", "gaussian"]]
+    )
     """A kernel to try. Repeatable."""
-    weights: Literal["uniform", "inverse", "inverse-square", "rank"] | Iterable[Literal["uniform", "inverse", "inverse-square", "rank"]]
+    weights: (
+        Literal["uniform", "inverse", "inverse-square", "rank"]
+        | Iterable[Literal["uniform", "inverse", "inverse-square", "rank"]]
+    )
     """A weighting to try. Repeatable."""
     decay: float
     """With rank weights, a vote is decay^rank. Default: 0.9."""

@@ -15,7 +15,7 @@ def _all_of(conditions: Sequence[str]) -> str | None:
 
 def character(name: str | None) -> str | None:
     """One that may have been given by its name, as a shell makes it hard to type."""
-    return {"tab": "\t", "\\t": "\t", "space": " "}.get(name or "", name)
+    return {"tab": "\t", "\\t": "\t", "space": " ", "newline": "\n"}.get(name or "", name)
 
 
 @options

@@ -45,8 +45,9 @@ def network(chosen: Selection, phrases: Phrases) -> Section:
 
     links = [link(row) for row in phrases.distinct(chosen.rows)[:_MOST_LINKS]]
     outcome = f"{phrases.later} may come" if phrases.later else "it may also have"
+    lines = f"Each line is one of the {len(links)} rules" if links[1:] else "The line is the rule"
     caption = (
-        f"Each line is one of the {counted(len(links), 'rule')} with the {chosen.order}. "
+        f"{lines} with the {chosen.order}. "
         "The thicker it is, the more often the rule comes true. Point at one to read it."
     )
     drawn = Network(("If a basket has…", f"…{outcome}"), links)

@@ -5,13 +5,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import pairwise
 from typing import Any
 
 from sqlmine.engine import Engine
 from sqlmine.messages import Error, listed, quoted
 from sqlmine.sources import cells, guesses
 from sqlmine.sources.dataset import is_key_name
-from sqlmine.sources.guesses import NO, YES, Row, are_figures, is_word
+from sqlmine.sources.guesses import NO, YES, Row, is_word
 from sqlmine.sources.request import Request
 from sqlmine.sources.sheets import HEAD_ROWS
 from sqlmine.sources.stops import Choice, UnsettledError
@@ -21,7 +22,8 @@ _BASKET_NAME = re.compile(r"basket|order|invoice|trans|receipt|ticket|bill|cart|
 _ITEM_NAME = re.compile(r"item|produ[ck]t|arti[ck][el]|descr|sku|stock", re.I)
 _NOT_A_NAME = re.compile(r"date|time|price|quantity|qty|amount|total|count$", re.I)
 _DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+.*")
-_QUANTITY = re.compile(r"\d+(\.0)?")
+_QUANTITY = re.compile(r"-?\d+(\.0)?")
+_TICKS = YES | {"x"}
 
 
 def _layout(meaning: str, **options: Any) -> Choice:
@@ -52,10 +54,15 @@ class Sample:
         """Among columns of items, those that hold an id, a count or a date."""
         has_words = any(any(map(is_word, self.values(name))) for name in self.columns[1:])
         in_columns = Counter(v for name in self.columns for v in set(self.values(name)))
+        wordless = [name for name in self.columns if not any(map(is_word, self.values(name)))]
+        full = [name for name in wordless if len(self.values(name)) == len(self.rows)]
+        # If a figure follows the first item in every row, so does one follow each further item.
+        has_amounts = any(a not in wordless and b in full for a, b in pairwise(self.columns))
 
         def is_no_item(name: str) -> bool:
             values = self.values(name)
-            if has_words and are_figures(values) and len(values) == len(self.rows):
+            is_amount = (has_amounts and values) or _NOT_A_NAME.search(name)
+            if has_words and name in wordless and (name in full or is_amount):
                 return True
             is_first = name == self.columns[0]
             is_named = is_key_name(name) or bool(is_first and _BASKET_NAME.match(name))
@@ -139,11 +146,13 @@ def _choices(sample: Sample) -> list[Choice]:
     """The likeliest come first, and a clear sign of one layout rules out the vaguer ones."""
     columns = sample.columns
     flags = [name for name in columns if _holds_flags(sample, name)]
-    if len(flags) > 1 and 2 * len(flags) >= len(columns):
-        others = [name for name in columns if name not in flags]
+    # An item may be in each of these few baskets. Reading all the rows will ask about it.
+    unsure = [name for name in columns[1:] if name not in flags and _may_count(sample, name)]
+    if len(flags) > 1 and 2 * len(flags + unsure) >= len(columns):
+        others = [name for name in columns if name not in flags + unsure]
         meaning = "each row is a basket, with a column for each item"
         onehot = _layout(meaning, layout="onehot", exclude_columns=others)
-        is_clear = others in ([], columns[:1])
+        is_clear = others in ([], columns[:1]) and not unsure
         return [onehot] if is_clear else [onehot, _ATTRIBUTES]
     stems = Counter(name.rstrip("0123456789") for name in columns if name[-1:].isdigit())
     if any(places > 1 and _ITEM_NAME.search(stem) for stem, places in stems.items()):
@@ -152,9 +161,9 @@ def _choices(sample: Sample) -> list[Choice]:
     lists = [name for name in columns if cells.look_like_lists(sample.values(name))]
     choices = [_layout(f"{quoted(n)} lists the items of each basket", item=n) for n in lists[:2]]
     item = _item_column(sample)
-    if item is not None and item not in lists and _has_items_between_spaces(sample, item):
-        meaning = f"{quoted(item)} lists the items of each basket, between spaces"
-        return [_layout(meaning, item=item, split="space")]
+    if item is not None and item not in lists and (mark := _loose_separator(sample, item)):
+        meaning = f"{quoted(item)} lists the items of each basket, between {cells.MARKS[mark]}"
+        return [_layout(meaning, item=item, split=cells.option_for(mark))]
     if guesses.share_items(sample.rows):
         choices.append(_wide(sample))
         if not sample.non_items() and item is None:
@@ -165,11 +174,15 @@ def _choices(sample: Sample) -> list[Choice]:
     return choices if choices and (is_sales or item in lists) else [*choices, _ATTRIBUTES]
 
 
-def _has_items_between_spaces(sample: Sample, item: str) -> bool:
-    """The words move from place to place, and no other column could tie rows into baskets."""
+def _loose_separator(sample: Sample, item: str) -> str | None:
+    """A mark that names may hold too, if no other column could tie rows into baskets."""
     others = [sample.values(name) for name in sample.columns if name != item]
-    words = [Row.of(0, cell.split()) for cell in sample.values(item)]
-    return guesses.share_items(words) and all(len(set(each)) == len(each) for each in others[:1])
+    if any(len(set(each)) < len(each) for each in others[:1]):
+        return None
+    values = sample.values(item)
+    if 2 * sum("+" in cell for cell in values) > len(values):
+        return "+"
+    return " " if guesses.share_items([Row.of(0, cell.split()) for cell in values]) else None
 
 
 def _dates(sample: Sample) -> list[str]:
@@ -184,10 +197,16 @@ def _wide(sample: Sample) -> Choice:
 
 def _holds_flags(sample: Sample, name: str) -> bool:
     values = [value.lower() for value in sample.values(name)]
-    is_id = len(values) == len(sample.rows) and NO.isdisjoint(values) and len(set(values)) > 1
+    is_full = len(values) == len(sample.rows) and NO.isdisjoint(values)
+    is_id = is_full and len(set(values)) > 1 and not _TICKS.issuperset(values)
     is_row_number = values == list(map(str, range(len(sample.rows)))) and len(values) > 2
-    are_flags = all(value in YES | NO or _QUANTITY.fullmatch(value) for value in values)
+    are_flags = all(value in _TICKS | NO or _QUANTITY.fullmatch(value) for value in values)
     return are_flags and not (is_id or is_row_number or is_key_name(name))
+
+
+def _may_count(sample: Sample, name: str) -> bool:
+    is_named = is_key_name(name) or _NOT_A_NAME.search(name) or _BASKET_NAME.search(name)
+    return not is_named and all(map(_QUANTITY.fullmatch, sample.values(name)))
 
 
 def _item_column(sample: Sample) -> str | None:

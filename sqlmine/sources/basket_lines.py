@@ -92,7 +92,9 @@ def _check_for_surprises(sheet: Sheet, request: Request) -> None:
             choices.append(Choice("it is a column under a header", {"header_rows": 1}))
         raise UnsettledError(f"{sheet} has lines such as {quoted(spaced[:60])}.", choices)
     last = sheet.last_values
-    has_sums = guesses.are_figures([value for value in last[1:] if value])
+    has_sums = guesses.are_figures([value for value in last[1:] if value]) or ":" in "".join(
+        last[:1]
+    )
     if options.skip_footer is None and has_sums and guesses.is_totals(last, [], are_all=False):
         raise sheet.footer_stop("totals")
     is_telling = options.skip is None and len(head) >= _ROWS_THAT_SHOW_A_HEADER

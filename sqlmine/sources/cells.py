@@ -13,7 +13,9 @@ from sqlmine.sources.guesses import is_list
 from sqlmine.sources.request import Request
 from sqlmine.sources.stops import Choice, UnsettledError
 
-SEPARATORS = {",": "commas", ";": "semicolons", "|": "bars"}
+SEPARATORS = {",": "commas", ";": "semicolons", "|": "bars", "\n": "line breaks"}
+MARKS = SEPARATORS | {"+": "plus signs", " ": "spaces"}
+"""Names often hold these last two, so they separate items only if the user says so."""
 WHOLE = Choice("each cell is one item", {"split": "none"})
 
 # In fewer cells than this, a separator may be part of a name, as in "nuts, salted".
@@ -21,9 +23,17 @@ _TELLING_SHARE = 0.2
 _AMOUNT = re.compile(r"[-+]?(\d{1,3}([.,]\d{3})*|\d+)[.,]\d+")
 
 
+def option_for(mark: str) -> str:
+    return {" ": "space", "\n": "newline"}.get(mark, mark)
+
+
+def split_at(mark: str) -> Choice:
+    return Choice(f"{MARKS[mark]} separate the items", {"split": option_for(mark)})
+
+
 def pieces(cell: str) -> list[str]:
     """Roughly the items in a cell: enough to tell whether they recur."""
-    return [piece.strip("[]{}()'\" ") for piece in re.split("[,;|]", cell)]
+    return [piece.strip("[]{}()'\" ") for piece in re.split("[,;|\n]", cell)]
 
 
 def look_like_lists(cells: Sequence[str]) -> bool:
@@ -40,6 +50,7 @@ class Cells:
     column: str
     filled: int
     bracketed: int
+    called: int
     with_quotes: int
     with_escapes: int
     with_keys: int
@@ -47,21 +58,30 @@ class Cells:
 
     @classmethod
     def of(cls, engine: Engine, rows: object, column: str) -> "Cells":
-        marks = [*SEPARATORS, " "]
+        marks = list(MARKS)
         [counts] = engine.fetch("sources/cell_signs", source=rows, column=column, marks=marks)
-        filled, bracketed, quotes, escapes, keys, *separated = counts
+        filled, bracketed, called, quotes, escapes, keys, *separated = counts
         by_mark = dict(zip(marks, separated, strict=True))
-        return cls(engine, column, filled, bracketed, quotes, escapes, keys, by_mark)
+        return cls(engine, column, filled, bracketed, called, quotes, escapes, keys, by_mark)
 
     @property
     def are_bracketed(self) -> bool:
-        return 2 * self.bracketed > self.filled
+        return self.called > 0 or 2 * self.bracketed > self.filled
+
+    @property
+    def loose_marks(self) -> list[str]:
+        """What might separate the items, if no usual separator does."""
+        if 2 * self.with_separator["+"] > self.filled:
+            return ["+"]
+        return [mark for mark in "+ " if self.with_separator[mark]]
 
     def separator(self, known_items: Collection[str] | None = None) -> str | None:
         """None if the cells show none. Known items settle it: what they hold is no separator."""
         if self.are_bracketed and (self.with_quotes or self.with_separator[","]):
             return ","
         found = [mark for mark in SEPARATORS if self.with_separator[mark]]
+        if self.are_bracketed and "\n" in found:  # a long list was wrapped
+            found.remove("\n")
         if known_items is not None:
             found = [mark for mark in found if not any(mark in item for item in known_items)]
         if not found:
@@ -73,7 +93,7 @@ class Cells:
         marks = " and ".join(SEPARATORS[mark] for mark in found)
         raise UnsettledError(
             f"Some cells of {quoted(self.column)} hold {marks}.",
-            [Choice(f"{SEPARATORS[mark]} separate the items", {"split": mark}) for mark in found],
+            list(map(split_at, found)),
         )
 
     def items(self, separator: str) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from unicodedata import category
 
 from sqlmine.engine import Engine, Relation
 from sqlmine.messages import note, quoted
@@ -14,6 +15,7 @@ _SAMPLE_ROWS = 2048
 # Below this, a double keeps a number's whole part and its cents.
 _LARGEST_EXACT_AMOUNT = 1e13
 _LIST_TYPES = ("VARCHAR[]", "BIGINT[]", "DOUBLE[]")
+_SPACED_SIGN = r"\pZ*[{}]\pZ*"
 
 _Readings = dict[str, Reading]
 
@@ -48,6 +50,9 @@ def typed(
         rows = text.converted_if_all_fit(readings)
     if rows is None:
         readings, rows = _from_every_row(text)
+        if signs := _currency_signs(text, readings):
+            text = text.without(signs)
+            readings, rows = _from_every_row(text)
     if request.is_kept:
         if changed := _changed_numbers(text, readings, rows):
             readings |= changed
@@ -91,6 +96,13 @@ class _Text:
         if not self.has_cells:
             return self.rows
         return self.engine.query("sources/number_cells", source=self.rows, readings=readings)
+
+    def without(self, signs: Mapping[str, str]) -> "_Text":
+        """The same, less the sign that each of some columns has."""
+        name, literal = self.engine.name, self.engine.text
+        patterns = {name(column): literal(_SPACED_SIGN.format(s)) for column, s in signs.items()}
+        bare = (f"regexp_replace({c}, {pattern}, '') AS {c}" for c, pattern in patterns.items())
+        return replace(self, rows=self.rows.select(f"* REPLACE ({', '.join(bare)})"))
 
     def converted(self, readings: Mapping[str, Reading], flag: str | None = None) -> Relation:
         return self.engine.store(self._query(readings, flag), "typed")
@@ -139,6 +151,19 @@ def _from_every_row(text: _Text) -> tuple[_Readings, Relation]:
             return readings, rows
         readings |= dict.fromkeys(dates, values.TEXT)
     return readings, text.converted(readings)
+
+
+def _currency_signs(text: _Text, readings: _Readings) -> dict[str, str]:
+    """The columns whose every number has one and the same."""
+    signs = {}
+    for column, reading in readings.items():
+        blamed = reading.doubt[0] if reading.doubt else ""
+        sign = next((each for each in blamed if category(each) == "Sc"), None)
+        context = {"source": text.rows, "column": column, "sign": sign}
+        if sign and not text.engine.fetch("sources/unlike_prices", **context):
+            note(f"Read the amounts in {quoted(column)} without their {sign}.")
+            signs[column] = sign
+    return signs
 
 
 def _fractions(readings: _Readings) -> _Readings:

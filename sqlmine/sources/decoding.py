@@ -6,8 +6,9 @@ import os
 import shutil
 import sys
 import zlib
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -79,6 +80,7 @@ def _not_decoded(source: Path, encoding: str | None, error: UnicodeDecodeError) 
         Choice(f"that is {quoted(text)} ({language})", {"encoding": name})
         for name, language in _ENCODINGS.items()
         if "\ufffd" not in (text := (before + after).decode(name, "replace").removesuffix("\ufffd"))
+        and _may_decode(source, name)
     ]
     place = quoted((before + after).decode("ascii", "replace"))
     return UnsettledError(
@@ -86,6 +88,16 @@ def _not_decoded(source: Path, encoding: str | None, error: UnicodeDecodeError) 
         "Name its encoding with --encoding.",
         choices,
     )
+
+
+def _may_decode(source: Path, encoding: str) -> bool:
+    """A pipe cannot be read again to find out."""
+    if source == STANDARD_INPUT or not source.is_file():
+        return True
+    with suppress(UnicodeError, OSError, EOFError, zlib.error), _decoded(source, encoding) as text:
+        deque(text, maxlen=0)
+        return True
+    return False
 
 
 def _is_compressed(source: Path) -> bool:

@@ -199,10 +199,24 @@ def _checked(grid: _Grid) -> _Grid:
         are_all = len(sheet.head) < HEAD_ROWS
         if guesses.is_totals(sheet.last_values, body[:-1], are_all=are_all):
             raise sheet.footer_stop("totals")
+    _note_subtotals(grid, body[:-1] if options.skip_footer == 0 else body)
     if grid.start:
         title = next(filter(None, sheet.head[0].values))
         note(f"Skipped {counted(grid.start, 'row')} above the header of {sheet}: {quoted(title)}.")
     return grid
+
+
+def _note_subtotals(grid: _Grid, rows: Sequence[Row]) -> None:
+    for row in rows:
+        column, label = next(
+            (pair for pair in zip(grid.columns, row.values, strict=False) if pair[1]), ("", "")
+        )
+        if guesses.names_totals(label) and not grid.request.filters_on(column):
+            note(
+                f"{grid.sheet}, line {row.line}: the row with {quoted(label)} in {quoted(column)} "
+                "counts like any other. If it is a subtotal, leave such rows out with --where."
+            )
+            return
 
 
 def _require_plain_header(grid: _Grid) -> None:

@@ -7,6 +7,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from functools import partial
 from math import isclose
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -24,8 +25,13 @@ _FIGURE = re.compile(r"[-+.]?\d[\d\s.,:/T+-]*([eE][-+]?\d+)?")
 _DATE_AND_TIME = re.compile(r"[\d./-]+ \d\d?:[\d:.+-]+( ?[AP]M)?")
 _LIST = re.compile(r"\[.*\]|\{.*\}|\(.*\)", re.DOTALL)
 _WORD_FOR_TOTALS = re.compile(
-    r"((grand|sub)[ -]?)?(total[se]?|sum(me|a)?|gesamt|somme|итого|сумма|合计|合計):?", re.I
+    r"((grand|sub|\d+)[ -]?)?(total[se]?|sum(me|a)?|gesamt|somme|итого|сумма|合计|合計)"
+    r"(:|: *\d.*)?",
+    re.I,
 )
+_WORD_FOR_AVERAGES = re.compile(r"(average|avg|mean|median|sd|std|stdev|mittelwert):?", re.I)
+_ID_AND_MARK = re.compile(r"(?!\d[\dT -]*:\d)([\w #-]*\d) ?([:=)]).*", re.DOTALL)  # not 10:30
+WIDE_GAP = re.compile(r" {2,}")
 # A lone value may be a line of a title, so a row of several counts for more.
 _WEIGHT_OF_SEVERAL_VALUES = 3
 _MOST_VALUES_IN_A_TITLE = 2
@@ -112,6 +118,30 @@ def _is_spaced(lines: Sequence[str]) -> bool:
     are_codes = all(len(v) == 1 or v[-1:].isdigit() for row in rows for v in row.values)
     has_figures = any(are_figures(column(rows[1:], place)) for place in range(max(widths)))
     return are_codes or (len(widths) == 1 and has_figures)
+
+
+def are_lined_up(lines: Sequence[str]) -> bool:
+    """Whether gaps of several spaces cut every line into the same number of values."""
+    gaps = [len(WIDE_GAP.findall(line.strip())) for line in lines if line.strip()]
+    return len(gaps) >= _ENOUGH_ROWS and min(gaps) == max(gaps) > 0
+
+
+def have_row_names(lines: Sequence[str], delimiter: str) -> bool:
+    """Whether, as R writes tables, each row starts with a quoted name that has no header."""
+    if len(lines) < _ENOUGH_ROWS or not all(line.startswith('"') for line in lines[1:]):
+        return False
+    header, *body = split(map(str.strip, lines), delimiter, '"')
+    names = {row[0] for row in body if len(row) == len(header) + 1}
+    return len(names) == len(body) > 1 and not recurs(
+        Row.of(0, header), map(partial(Row.of, 0), body)
+    )
+
+
+def mark_after_ids(head: Sequence[Row]) -> str | None:
+    """The colon of rows that start as "T1: tea" does, each with an id of its own."""
+    starts = [match for row in head if (match := _ID_AND_MARK.fullmatch(row.values[0]))]
+    are_ids = len({start[1] for start in starts}) == len(head) > 1
+    return starts[0][2] if are_ids else None
 
 
 def has_single_quotes(head: Sequence[Row]) -> bool:
@@ -231,22 +261,29 @@ def has_units(rows: Sequence[Row]) -> bool:
     return rows[1].values != rows[0].values and not are_codes and 2 * len(units) >= len(words)
 
 
+def names_totals(value: str) -> bool:
+    return _WORD_FOR_TOTALS.fullmatch(value) is not None
+
+
 def is_totals(last: Sequence[str], above: Sequence[Row], *, are_all: bool) -> bool:
-    """Whether a row is a label and sums. `are_all` says that `above` lacks none of the others."""
-    filled = [(place, value) for place, value in enumerate(last) if value]
-    if not filled:
+    """Whether a row sums up the others. `are_all` says that `above` lacks none of them."""
+    filled = {place: value for place, value in enumerate(last) if value}
+    if not filled or names_totals(filled[min(filled)]):
+        return bool(filled)
+    labels = {place: value for place, value in filled.items() if not is_figure(value)}
+    sums = [_is_sum(v, column(above, p), are_all) for p, v in filled.items() if p not in labels]
+    if len(labels) > 1 or not sums:
         return False
-    (label_place, label), *sums = filled
-    if _WORD_FOR_TOTALS.fullmatch(label):
+    place, label = next(iter(labels.items()), (0, ""))
+    others = column(above, place)
+    if label and (not is_word(label) or label[-1].isdigit() or label in others):
+        return False
+    if names_totals(label) or _WORD_FOR_AVERAGES.fullmatch(label):
         return True
-    labels = column(above, label_place)
-    is_label = is_word(label) and not label[-1].isdigit() and label not in labels
-    if not is_label or not are_figures([value for _, value in sums]):
-        return False
-    if len(labels) > 1 and are_figures(labels):
-        return any(_is_sum(value, column(above, place), are_all) for place, value in sums)
-    are_sums = all(_is_sum(value, column(above, place), are_all) for place, value in sums)
-    return are_all and are_sums and len(above) >= _ENOUGH_ROWS
+    lacks_id = not last[0] and len(others) == len(above)
+    if len(others) > 1 and (are_figures(others) if label else lacks_id):
+        return any(sums)
+    return all(sums) and len(above) >= _ENOUGH_ROWS and (len(sums) > 1 or (are_all and bool(label)))
 
 
 def _is_sum(total: str, parts: Sequence[str], are_all: bool) -> bool:
@@ -256,7 +293,7 @@ def _is_sum(total: str, parts: Sequence[str], are_all: bool) -> bool:
         return False
     if not numbers or min(numbers) < 0 or claimed <= max(numbers):
         return False
-    return isclose(claimed, sum(numbers)) if are_all else claimed > sum(numbers)
+    return isclose(claimed, sum(numbers)) if are_all else claimed >= sum(numbers)
 
 
 def _usual_width(head: Sequence[Row]) -> int:

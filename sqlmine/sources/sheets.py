@@ -7,14 +7,14 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
-from itertools import islice
+from itertools import chain, islice
 from mmap import ACCESS_READ, mmap
 from pathlib import Path
 
 from sqlmine.messages import Error, quoted
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources import guesses
-from sqlmine.sources.decoding import STANDARD_INPUT, as_utf8, reading, suffix_of
+from sqlmine.sources.decoding import STANDARD_INPUT, as_utf8, draft_in, reading, suffix_of
 from sqlmine.sources.guesses import Row
 from sqlmine.sources.stops import Choice, UnsettledError
 
@@ -90,11 +90,22 @@ class TextSheet(Sheet):
         csv.field_size_limit(max(LONGEST_ROW, csv.field_size_limit()))
         self._utf8 = as_utf8(source, options.encoding, folder)
         self.first_lines = list(islice(self.lines(), HEAD_ROWS))
-        self.delimiter = (
-            options.separator
-            or guesses.delimiter(self.first_lines, options.quote_mark)
-            or (" " if self.is_named_as_baskets else ",")
-        )
+        found = options.separator or guesses.delimiter(self.first_lines, options.quote_mark)
+        self.delimiter = found or (" " if self.is_named_as_baskets else ",")
+        if options.no_header or self.is_named_as_baskets:
+            return
+        if not found and guesses.are_lined_up(self.first_lines):
+            tabbed = (guesses.WIDE_GAP.sub("\t", line.strip()) + "\n" for line in self.lines())
+            self._rewrite(tabbed, "\t", folder)
+        elif (gap := found or " ") in " \t" and guesses.have_row_names(self.first_lines, gap):
+            self._rewrite(chain([f"row_names{gap}"], self.lines()), gap, folder)
+
+    def _rewrite(self, lines: Iterable[str], delimiter: str, folder: Path) -> None:
+        """Go on with a copy that is an ordinary table, in which each line keeps its number."""
+        path = draft_in(folder)
+        with reading(self.source), path.open("w", encoding="utf-8", newline="") as copy:
+            copy.writelines(chain(["\n" * (self.options.skip or 0)], lines))
+        self._utf8, self.delimiter = path, delimiter
 
     def require_known_quotes(self) -> None:
         if self.options.quote is None and guesses.has_single_quotes(self.head):

@@ -30,6 +30,8 @@ def read_workbooks(engine: Engine, files: Files, request: Request, folder: Path)
 
 def _read(engine: Engine, sheets: Sequence[Sheet], request: Request, folder: Path) -> Dataset:
     first, *_ = [sheet for sheet in sheets if sheet.head]  # an empty one is refused here
+    if request.shape in ("lines", "either") and isinstance(first, TextSheet):
+        _require_no_ids(first)
     if request.shape == "lines" or (request.shape == "either" and not _holds_a_table(first)):
         _require_no_comments(first)
         if request.shape == "lines" or _holds_baskets(first, request):
@@ -49,6 +51,18 @@ def _holds_a_table(sheet: Sheet) -> bool:
         return False
     is_ragged = len({row.width for row in rows}) > 1
     return not (is_ragged and guesses.share_items(rows) and not guesses.heads_figures(rows))
+
+
+def _require_no_ids(sheet: Sheet) -> None:
+    if not sheet.options.delimiter and (mark := guesses.mark_after_ids(sheet.head)):
+        apart = {"layout": None, "no_header": True, "delimiter": mark, "item": "column2"}
+        raise UnsettledError(
+            f"Each line of {sheet} starts like {quoted(sheet.head[0].values[0][:60])}.",
+            [
+                Choice(f"an id stands before the {quoted(mark)}", apart),
+                Choice("all of that is an item", {"layout": "lines", "delimiter": sheet.delimiter}),
+            ],
+        )
 
 
 def _require_no_comments(sheet: Sheet) -> None:

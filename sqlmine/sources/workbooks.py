@@ -1,6 +1,6 @@
 """One sheet of a workbook, as rows of text in which a number cell is still known for a number."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +12,8 @@ from sqlmine.sources.sheets import Sheet
 
 # Up to here a whole number has one meaning as text; see `whole` in sql/sources/_spelling.sql.
 _LARGEST_WHOLE = 10**18 - 1
+
+_Place = tuple[int, int]
 
 
 class NumberCell(str):
@@ -55,14 +57,36 @@ def _cells(path: Path, wanted: str | None) -> list[list[Any]]:
         book = CalamineWorkbook.from_path(path)
         visible = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
         names = [n for n in book.sheet_names if folded(n) == folded(wanted)] if wanted else visible
-        sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
+        shows_merges = path.suffix.lower() != ".ods"
+        sheets = [book.get_sheet_by_name(name, load_merged_cells=shows_merges) for name in names]
     except CalamineError as error:
         raise Error(f"Cannot read {quoted(path)} as a workbook: {error}.") from error
     filled = [sheet for sheet in sheets if sheet.height]
     may_be_hidden = not filled and not wanted and visible != book.sheet_names
     if len(filled) > 1 or not sheets or may_be_hidden:
         raise Error(f"Choose a --sheet of {quoted(path)}: {listed(book.sheet_names)}.")
-    return filled[0].to_python(skip_empty_area=False, preserve_errors=True) if filled else []
+    if not filled:
+        return []
+    cells = filled[0].to_python(skip_empty_area=False, preserve_errors=True)
+    merged = filled[0].merged_cell_ranges if shows_merges else None
+    if count := _fill_down(cells, merged or []):
+        note(f"Filled {counted(count, 'cell')} of {quoted(path)} from the merged cell above.")
+    return cells
+
+
+def _fill_down(cells: list[list[Any]], merged: Iterable[tuple[_Place, _Place]]) -> int:
+    """A merged cell belongs to each row beside it. Filling it sideways would repeat an item."""
+    count = 0
+    for (top, left), (bottom, _) in merged:
+        for row in cells[top + 1 : bottom + 1]:
+            if (
+                row[left : left + 1] == [""]
+                and cells[top][left] != ""
+                and any(c != "" for c in row)
+            ):
+                row[left] = cells[top][left]
+                count += 1
+    return count
 
 
 def _as_text(cell: object) -> str:

@@ -126,7 +126,7 @@ VALUE = {"value": "paid"}
     ("columns", "options", "message"),
     [
         ({"paid": ["1", "2", "free"]}, VALUE, '"paid" holds "free"'),
-        ({"paid": ["$1", "$2", "$3"]}, VALUE, r'"paid" holds "\$1"'),
+        ({"paid": ["$1", "$2", "€3"]}, VALUE, r'"paid" holds "\$1"'),
         ({"paid": ["1,234", "2", "3"]}, VALUE, '"paid" holds "1,234".*--decimal'),
         ({"paid": [1, 2, float("inf")]}, VALUE, '"paid" holds "inf"'),
         ({"paid": date(2024, 1, 1)}, VALUE, '"paid" is a DATE'),

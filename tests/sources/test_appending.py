@@ -21,13 +21,12 @@ def baskets_of(db):
     return sorted(map(sorted, baskets.values()))
 
 
-@pytest.mark.anywhere
 @pytest.mark.parametrize("layout", NUMBERED)
-def test_numbers_go_on_from_the_largest(layout, db, file):
+def test_numbers_go_on_from_the_largest(layout, anywhere, file):
     content, options = NUMBERED[layout]
     for _ in range(2):
-        db.load(file(content), table="bought", append=True, **options)
-    assert baskets_of(db) == [["jam", "tea"]] * 2 + [["tea"]] * 2
+        anywhere.load(file(content), table="bought", append=True, **options)
+    assert baskets_of(anywhere) == [["jam", "tea"]] * 2 + [["tea"]] * 2
 
 
 @pytest.mark.parametrize("database", ["shop.duckdb", "sqlite:///shop.db"])

@@ -318,6 +318,77 @@ STOPS = {
             "--header-rows 1": [("5.1", "a"), (4.9, "b")],
         },
     ),
+    "items with their quantities": (
+        "order,item1,qty1,item2,qty2,item3,n3/1,tea,2,jam,1,,/2,tea,1,bun,3,jam,1/3,tea,1,,,,",
+        ITEMS,
+        {
+            "--layout wide --exclude-column order --exclude-column qty1 "
+            "--exclude-column qty2 --exclude-column n3": TEA_AND_JAM
+        },
+    ),
+    "sums with no label": (
+        "id,tea,jam/1,1,0/2,1,1/3,0,0/,2,1",
+        f"{ITEMS} --layout onehot",
+        {
+            "--skip-footer 1": (3, {"tea": 2, "jam": 1}),
+            "--skip-footer 0": (4, {"tea": 3, "jam": 2}),
+        },
+    ),
+    "sums under many rows that have no id": (
+        "tea,jam/" + "1,0/0,1/" * 150 + "150,150",
+        f"{ITEMS} --layout onehot",
+        {
+            "--skip-footer 1": (300, {"tea": 150, "jam": 150}),
+            "--skip-footer 0": (301, {"tea": 151, "jam": 151}),
+        },
+    ),
+    "averages": (
+        "len,kind/6,a/8,b/7,Average",
+        LOAD,
+        {
+            "--skip-footer 1": [("len", "kind"), (6, "a"), (8, "b")],
+            "--skip-footer 0": [("len", "kind"), (6, "a"), (8, "b"), (7, "Average")],
+        },
+    ),
+    "a total in words": (
+        "tea,jam/tea,jam,bun/tea/Total: 3 baskets",
+        ITEMS,
+        {
+            "--skip-footer 1": TEA_AND_JAM,
+            "--skip-footer 0": (4, TEA_AND_JAM[1] | once("Total: 3 baskets")),
+        },
+    ),
+    "an id and a colon": (
+        "T1: tea, jam/T2: tea, jam, bun/T3: tea",
+        f"{ITEMS} --layout lines",
+        {
+            "--no-header --delimiter : --item column2": TEA_AND_JAM,
+            "--delimiter ,": (3, {"jam": 2} | once("bun", "T1: tea", "T2: tea", "T3: tea")),
+        },
+    ),
+    "an item in every basket": (
+        "id,tea,jam,bun/1,Y,Y,N/2,Y,Y,Y/3,t,?,f",
+        ITEMS,
+        {"--layout onehot --exclude-column id": TEA_AND_JAM},
+    ),
+    "ticks": (
+        "id,tea,jam,bun/1,x,x,/2,X,x,x/3,x,,",
+        ITEMS,
+        {"--layout onehot --exclude-column id": TEA_AND_JAM},
+    ),
+    "plus signs": (
+        "id,items/1,tea + jam/2,tea + jam + bun/3,tea",
+        ITEMS,
+        {"--item items --split +": TEA_AND_JAM},
+    ),
+    "line breaks, or commas": (
+        'items/"tea/nuts, salted"/tea',
+        f"{ITEMS} --item items",
+        {
+            "--split ,": (2, once("tea", "tea\nnuts", "salted")),
+            "--split newline": (2, {"tea": 2, "nuts, salted": 1}),
+        },
+    ),
     "a fraction or thousands": (
         "basket;item;paid/1;tea;1,250/2;jam;3",
         f"{ITEMS} --where 'paid > 2'",
@@ -343,6 +414,19 @@ def test_each_encoding_is_offered_with_what_it_reads(file, run, offered):
     assert read == {"cp1252": ["÷àé"], "cp1250": ["÷ŕé"], "cp1251": ["чай"]}
     with pytest.raises(Error, match=r'If that is "1,чай" .*\n.* --encoding cp1251'):
         run(f"sqlmine {ITEMS}")
+
+
+def test_an_encoding_that_fails_further_on_is_not_offered(file, run, offered):
+    file(("basket,item\n1,Käse\n" + "2,tea\n" * 9 + "3,9 €\n").encode("cp1252"))
+    commands = offered(ITEMS)
+    assert commands[0].endswith("cp1252")
+    assert {run(command)[0] for command in commands} == {3}
+
+
+def test_quantities_are_offered_as_items_even_if_always_bought(file, run, offered):
+    file("id,tea,jam,bun,price\n1,2,1,0,2.5\n2,1,1,1,7.25\n3,1,-1,0,1.1\n4,1,0,0,1\n")
+    *_, as_quantities = offered(offered(ITEMS)[0].removeprefix("sqlmine "))
+    assert run(as_quantities) == (4, {"tea": 4, "jam": 2, "bun": 1})
 
 
 def test_a_table_is_offered_its_layouts_too(run, offered):

@@ -28,6 +28,13 @@ def test_rules_are_easy_to_read(db, written):
     assert (sheet.freeze_panes, sheet["A1"].font.bold) == ("A2", True)
 
 
+def test_measures_and_lone_items(db, written):
+    query = "SELECT ['nuts, salted'] AS items, 0.5::DOUBLE AS baseline, 0.227::DOUBLE AS p_value"
+    _, (items, baseline, p_value) = written(db.sql(query)).rows
+    assert (items.value, baseline.number_format) == ("nuts, salted", "0.00%")
+    assert p_value.number_format == "[<0.001]0.00E+00;0.000"
+
+
 def test_text_stays_text(db, written):
     texts = ["=1+1", "{=A1}", "+1", "@x", "007", "http://a.example", "<r>a</r>", "<r><t>&</r>"]
     db.load({"=name": texts}, table="t")
