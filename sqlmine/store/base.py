@@ -11,6 +11,7 @@ from duckdb import DuckDBPyRelation
 
 from sqlmine.engine import DuckEngine, Engine, Relation
 from sqlmine.messages import Error, folded, listed, quoted, suggestion
+from sqlmine.store import refusals
 from sqlmine.store.duck_catalog import RelationCatalog
 from sqlmine.store.formats import FORMAT_VERSION
 from sqlmine.store.inputs import Catalog, Input
@@ -116,7 +117,7 @@ class Store(ABC):
         if owner == "sqlmine":
             raise Error(f"{quoted(table)} belongs to a saved result. Choose another name.")
         if owner is not None and mode == "create":
-            raise Error(f"{quoted(table)} already exists. Add --replace to overwrite it.")
+            raise refusals.already_exists(table)
         if owner is not None and mode == "replace":
             self._require_unread(table, source)
 
@@ -185,17 +186,15 @@ class Store(ABC):
         existing = {folded(name): kind for name, kind in self.columns(table).items()}
         incoming = self.engine.columns(rows)
         if extra := [name for name in incoming if folded(name) not in existing]:
-            raise Error(f"The table {quoted(table)} has no column {listed(extra)}.")
+            raise refusals.no_such_columns(table, extra)
         for name, given in incoming.items():
             wanted = existing[folded(name)]
             if given == wanted:
                 continue
             types = {"given": given, "wanted": wanted}
             if misfits := self.engine.fetch("store/misfit", rows=rows, column=name, **types):
-                raise Error(
-                    f"Cannot append: column {quoted(name)} of {quoted(table)} is {wanted}, "
-                    f"which would change the value {quoted(misfits[0][0])}."
-                )
+                reason = f"is {wanted}, which would change the value {quoted(misfits[0][0])}."
+                raise refusals.cannot_append(table, name, reason)
 
     @abstractmethod
     def table_names(self) -> list[str]: ...

@@ -118,7 +118,7 @@ class NeighbourClassifier(Classifier):
         )
 
     def score(self, rows: Relation, count: int, *, explain: bool) -> Relation:
-        engine, voters = self.engine, self._voters(self.shelf.index_for(count))
+        engine, voters = self.engine, self._voters_for(count)
         columns = {"number": "BIGINT", "class": "INTEGER", "probability": "DOUBLE"}
         columns |= {"gaps": "INTEGER", "is_blank": "BOOLEAN", "is_too_large": "BOOLEAN"}
         predict = partial(voters.predict, setting=self.method)
@@ -141,7 +141,7 @@ class NeighbourClassifier(Classifier):
         row = self.vocabulary.plain_point(self.layout, values)
         if row is None:
             return None
-        voters, is_blank = self._voters(self.shelf.index_for(1)), np.zeros(1, bool)
+        voters, is_blank = self._voters_for(1), np.zeros(1, bool)
         scores = voters.classify(self.engine.embedded, row, self.method, is_blank)
         if scores["class"][0] == NO_CLASS:
             return None
@@ -215,6 +215,10 @@ class NeighbourClassifier(Classifier):
         costs = None if self.schema.costs is None else np.array(self.schema.costs)
         return Voters(index, self.vocabulary, np.array(self.classes.rows), costs)
 
+    def _voters_for(self, queries: int) -> Voters:
+        is_window = isinstance(self.method, Parzen)
+        return self._voters(self.shelf.index_for(queries, may_need_all=is_window))
+
     def _testing(self, settings: Sequence[Setting]) -> Voters:
         self._check_k(settings, leaving_one_out=True)
         return replace(self._voters(self.shelf.whole()), groups=self._members.groups)
@@ -234,7 +238,7 @@ class NeighbourClassifier(Classifier):
     def _nearest(
         self, rows: Relation, count: int, k: int, voting_by: Setting | None = None
     ) -> Relation:
-        voters = self._voters(self.shelf.index_for(count))
+        voters = self._voters_for(count)
         find = partial(voters.neighbours, k=k, voting_by=voting_by)
         batch = self._batch_rows([KNN(k)])
         return self._apply(voters, find, self._queries(rows), count, batch, NEIGHBOUR_COLUMNS)

@@ -91,8 +91,10 @@ class Shelf:
         names = [*tables.NAMES, *(["ids"] if self.table.has_ids else [])]
         return recorded, {name + suffix: self.table(name) for name in names}
 
-    def index_for(self, queries: int) -> Index:
-        """For labelling so many new rows."""
+    def index_for(self, queries: int, *, may_need_all: bool) -> Index:
+        """For so many new rows. What SQL pulls out must fit in memory, as one block does."""
+        if may_need_all and self.stored.blocks > 1:
+            return self.stored
         are_few = queries <= max(1, _MOST_PULLED_NUMBERS // self.space.layout.width)
         if are_few and self._held is None and not self._is_worth_holding:
             return self._pulled
