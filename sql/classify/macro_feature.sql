@@ -1,5 +1,5 @@
 {# A feature of the table given to a macro, whose types are not known until then. DuckDB only.
-   In: table, column, kind, form, width, limit. #}
+   In: table, column, kind, form, width, limit, has_decimal_comma. #}
 {% from "classify/_categories.sql" import category %}
 {% set value = table ~ "." ~ column | name %}
 {% set what = "Column " ~ column %}
@@ -7,6 +7,10 @@
 CASE
   WHEN typeof({{ value }}) SIMILAR TO '(DATE|TIMESTAMP).*'
   THEN {{ days("TRY_CAST(" ~ value ~ "::VARCHAR AS TIMESTAMP)") }}
+  {% if has_decimal_comma %}
+  WHEN typeof({{ value }}) = 'VARCHAR' AND {{ value }} IS NOT NULL
+  THEN error({{ (what ~ " is text. Put it in a table of numbers first, with sqlmine load") | text }})
+  {% endif %}
   WHEN isinf({{ value }}::DOUBLE) THEN error({{ (what ~ " holds infinity") | text }})
   ELSE nullif({{ value }}::DOUBLE, 'nan'::DOUBLE)
 END

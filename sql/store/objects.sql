@@ -7,7 +7,7 @@ FROM (
   UNION ALL
   SELECT 'VIEW', view_name, database_name, schema_name, comment FROM duckdb_views()
   {# Listing functions is slow, and only these names can be macros of ours. #}
-  {% if name.lower().endswith("_predict") or name.lower().startswith("apriori_") %}
+  {% if name.lower().endswith(("_predict", "_neighbours")) or name.lower().startswith("apriori_") %}
   UNION ALL
   SELECT DISTINCT 'MACRO TABLE', function_name, database_name, schema_name, comment
   FROM duckdb_functions() WHERE NOT internal

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 from sqlmine.classify import categories, roles, units, vectors
 from sqlmine.classify.schema import Form, Schema
 from sqlmine.engine import Engine
-from sqlmine.messages import Error, listed
+from sqlmine.messages import Error, listed, quoted
 from sqlmine.options.classifiers import TrainingOptions
 from sqlmine.sources import Dataset, Habits, features, values
-from sqlmine.sources.dataset import is_number, is_text
+from sqlmine.sources.dataset import element_type, is_number, is_text
 from sqlmine.sources.features import Feature
 
 _MANY_COLUMNS = 100
@@ -64,6 +64,10 @@ def matching(engine: Engine, data: Dataset, schema: Schema, decimal: str | None)
     forms = {columns[name]: form for name, form in schema.forms.items()}
     matched = {}
     for name, column in columns.items():
+        if name in numbers and element_type(data.columns[column]):
+            raise Error(
+                f"Column {quoted(column)} holds lists, but the model was fitted on numbers."
+            )
         if name in numbers:
             matched[name] = _number(engine, data, column, readings.get(column))
         elif name in schema.widths:
@@ -73,7 +77,17 @@ def matching(engine: Engine, data: Dataset, schema: Schema, decimal: str | None)
             matched[name] = _in_form(engine, data, text, forms.get(column))
     if odd := [column for name, column in numbers.items() if not matched[name].is_number]:
         raise Error(f"The model was fitted on numbers in {listed(odd)}, but these rows have none.")
+    for name, column in numbers.items():
+        if name in schema.dates and not matched[name].is_date and _has_values(engine, data, column):
+            raise Error(
+                f"Column {quoted(column)} holds numbers, but the model was fitted on dates."
+            )
     return [each.sql for each in _unguarded(engine, data, list(matched.values()), forms)]
+
+
+def _has_values(engine: Engine, data: Dataset, column: str) -> bool:
+    filled = f"count(nullif(nullif({engine.name(column)}::STRING, ''), 'nan'))"
+    return bool(engine.value(data.relation.select(filled).query))
 
 
 def _number(engine: Engine, data: Dataset, column: str, reading: values.Reading | None) -> Feature:

@@ -1,6 +1,9 @@
 """Reads the rows that a model is to label, with their features as it was fitted on them."""
 
+from numbers import Real
 from typing import Any
+
+import numpy as np
 
 from sqlmine import sources
 from sqlmine.classify import unseen
@@ -26,13 +29,29 @@ def read(classifier: Classifier, source: Any, options: ReadOptions, label: str |
         verbatim=[*labels, *categories],
         habits=schema.habits,
     )
-    return sources.read(classifier.store, source, request)
+    source = _as_row(source)
+    is_one_row = type(source) is dict and any(
+        _is_vector(source.get(name)) for name in schema.widths
+    )
+    return sources.read(classifier.store, [source] if is_one_row else source, request)
+
+
+def _as_row(source: Any) -> Any:
+    """A pandas Series, such as a row of a frame, is a dict."""
+    return source.to_dict() if hasattr(type(source), "case_when") else source
+
+
+def _is_vector(value: Any) -> bool:
+    """Without the model, a dict of only such lists would be taken for columns of numbers."""
+    is_list = isinstance(value, list | tuple | np.ndarray)
+    return is_list and len(value) > 0 and isinstance(value[0], Real)
 
 
 def read_and_predict(
     classifier: Classifier, source: Any, options: PredictOptions
 ) -> tuple[Predictions, int]:
     """The predictions for a source's rows, and how many there are."""
+    source = _as_row(source)
     if not options.given() and (plain := _predict_plain(classifier, source)):
         return plain, 1
     data = read(classifier, source, options, label=None)

@@ -42,6 +42,8 @@ def _type_of(value: Any) -> str | None:
 
 def plain_row(schema: Schema, row: Mapping[Any, Any]) -> list[Any] | None:
     """The values of f0, f1, ..., or None if the row needs the full reader."""
+    if schema.dates:
+        return None
     try:
         return [
             plain_value(row[name], kind, schema.forms.get(name), schema.widths.get(name))

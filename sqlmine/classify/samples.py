@@ -141,6 +141,7 @@ class Inputs:
                 form=schema.forms.get(name),
                 width=schema.widths.get(name),
                 limit=LARGEST,
+                has_decimal_comma=schema.decimal == ",",
             )
             for name, kind in schema.features.items()
         ]

@@ -33,7 +33,8 @@ def _add_fit(kind: type[Method | Auto], example: str) -> None:
             if options.save is None:
                 note("The model was not stored. Add --save NAME to predict with it.")
 
-    run.__doc__ = f"{kind.__doc__}\n\n\b\nExample:\n  sqlmine fit {kind.name} {example}"
+    summary = (kind.__doc__ or "").partition("\n\nArgs:")[0]
+    run.__doc__ = f"{summary}\n\n\b\nExample:\n  sqlmine fit {kind.name} {example}"
     command(f"fit {kind.name}")(run)
 
 

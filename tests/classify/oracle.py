@@ -36,7 +36,7 @@ def winner(probabilities, classes):
 
 def _robust_spread(values):
     if len(set(values)) == 1:
-        return 1
+        return 0
     low, middle, high = quantiles(values, method="inclusive")
     return high - low or median(abs(value - middle) for value in values if value != middle)
 
@@ -58,7 +58,7 @@ class Distance:
                 "robust": (median(values), _robust_spread(values)),
                 "minmax": (min(values), max(values) - min(values)),
             }[scale]
-            self.axes.append((fmean(values), origin, unit or 1))
+            self.axes.append((fmean(values), origin, unit or math.inf))
 
     def __call__(self, a, b):
         return self._between(*sorted((a, b), key=hash))

@@ -199,3 +199,58 @@ def test_what_cannot_be_listed_is_refused(db):
         model.neighbours({"x": 1}, k=4)
     with pytest.raises(sqlmine.Error, match="holds infinity"):
         model.neighbours({"x": np.inf})
+
+
+def test_the_macro_goes_with_its_model_and_never_replaces_a_users_own(db):
+    table = {"x": np.array([0.5, 4, 5]), "y": np.array([1, 2, 2])}
+    db.fit(KNN(k=1), table, label="y", save="m")
+    db.drop("m")
+    db.sql("CREATE MACRO m_neighbours() AS TABLE SELECT 1")
+
+    with pytest.raises(sqlmine.Error, match="which sqlmine did not make"):
+        db.fit(KNN(k=1), table, label="y", save="m")
+
+
+def test_a_number_that_never_varied_is_ignored(db):
+    model = db.fit(KNN(k=1), [{"x": x, "batch": 5, "y": x > 2} for x in (0.5, 1, 4, 5)], label="y")
+
+    assert model.predict({"x": 4.2, "batch": 1e9}).rows()[0]["p_true"] == 1
+
+
+def test_near_ties_are_cut_alike_by_sql_and_in_memory(db):
+    """Seen from afar, each distance nearly equals the next."""
+    chance = np.random.default_rng(0)
+    table = {
+        "u": np.zeros(3000),
+        "v": chance.uniform(0, 40, 3000),
+        "y": chance.integers(2, size=3000),
+    }
+    held = db.fit(KNN(k=6, scale="none"), table, label="y", save="m")
+    far, nearest = {"u": 1e5, "v": 0.0}, np.sort(np.hypot(1e5, table["v"]))
+    share = table["y"][np.hypot(1e5, table["v"]) * (1 - 1e-9) <= nearest[5]].mean()
+
+    for model in (held, db.model("m")):
+        assert model.predict(far).rows()[0]["p_1"] == pytest.approx(share)
+
+
+@pytest.mark.parametrize("method", ["knn", "bayes"])
+@pytest.mark.parametrize(
+    "row", [{"e": [4, 4]}, {"e": np.array([4, 4])}, pd.Series({"e": [4.0, 4]})]
+)
+def test_a_row_may_be_only_an_embedding(db, method, row):
+    rows = [{"e": [x, x + 0.5 * (n % 2)], "y": x > 2} for n, x in enumerate([0.5, 1, 0, 4, 5, 4.5])]
+
+    assert db.fit(method, rows, label="y").predict(row).rows()[0]["predicted"] is True
+
+
+def test_new_rows_of_the_wrong_kind_are_refused(db, tmp_path):
+    (path := tmp_path / "t.csv").write_text("v;day;y\n1,5;2024-01-01;a\n1.200,5;2024-03-01;b\n")
+    model = db.fit(KNN(k=1), path, label="y", features=["v", "day"], save="m")
+    db.sql("CREATE TABLE new AS SELECT '1.300' AS v, DATE '2024-01-01' AS day")
+
+    with pytest.raises(sqlmine.Error, match="fitted on dates"):
+        model.predict({"v": 1.0, "day": 20240701})
+    with pytest.raises(sqlmine.Error, match="holds lists"):
+        model.predict("SELECT [1] AS v, DATE '2024-01-01' AS day")
+    with pytest.raises(sqlmine.Error, match="Column v is text"):
+        db.sql("FROM m_neighbours('new', k := 1)").rows()

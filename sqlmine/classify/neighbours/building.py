@@ -74,6 +74,7 @@ class Builder:
     layout: Layout
     vocabulary: Vocabulary
     settings: Distances
+    counts_constants: bool
     gaps: int = field(default=0, init=False)
     """How many numbers were missing."""
 
@@ -169,7 +170,7 @@ class Builder:
     def _space(self, summary: Summary, sample: Points) -> Space:
         scale, layout = self.settings.scale, self.layout
         spreads = robust_spreads(self.engine, self.rows, layout) if scale == "robust" else {}
-        scaling = Scaling.of(summary, layout, scale, spreads)
+        scaling = Scaling.of(summary, layout, scale, spreads, self.counts_constants)
         return Space.round(sample, layout, self.settings.metric, scaling, self.vocabulary.sizes)
 
     def _built(self, space: Space, points: Points, columns: Columns, first_point: int) -> Built:

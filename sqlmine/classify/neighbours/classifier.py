@@ -100,7 +100,7 @@ class NeighbourClassifier(Classifier):
 
     @cached_property
     def shelf(self) -> Shelf:
-        return indexed(self, self.parts["samples"], self.vocabulary)[0]
+        return indexed(self, self.parts["samples"], self.vocabulary, counts_constants=True)[0]
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
@@ -209,7 +209,7 @@ class NeighbourClassifier(Classifier):
 
     @cached_property
     def _members(self) -> Members:
-        return Members(self.shelf.members())
+        return Members(self.shelf.members, self.classes.total)
 
     def _voters(self, index: Index) -> Voters:
         costs = None if self.schema.costs is None else np.array(self.schema.costs)
@@ -221,7 +221,8 @@ class NeighbourClassifier(Classifier):
 
     def _testing(self, settings: Sequence[Setting]) -> Voters:
         self._check_k(settings, leaving_one_out=True)
-        return replace(self._voters(self.shelf.whole()), groups=self._members.groups)
+        groups = self._members.groups if self.schema.group else None
+        return replace(self._voters(self.shelf.whole()), groups=groups)
 
     def _test(
         self,

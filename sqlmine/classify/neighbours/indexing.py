@@ -33,18 +33,27 @@ def ids_of(engine: Engine, training: Training, rows: Relation) -> dict[str, Rela
 
 
 @one_blas_thread()
-def indexed(classifier: Classifier, rows: Relation, vocabulary: Vocabulary) -> tuple[Shelf, int]:
-    """Also gives how many numbers were missing."""
+def indexed(
+    classifier: Classifier,
+    rows: Relation,
+    vocabulary: Vocabulary,
+    *,
+    counts_constants: bool = False,
+) -> tuple[Shelf, int]:
+    """Also gives how many numbers were missing.
+
+    Models of the first format let a number that never varied count towards distances.
+    """
     engine, schema, count = classifier.engine, classifier.schema, classifier.classes.total
     settings, layout = cast(Distances, classifier.method), Layout.of(schema)
     if settings.metric == "cosine":
         _check_cosine([schema.names[each] for each in layout.categories], vocabulary.sizes)
     engine.progress("Indexing the training rows")
     if count <= block_rows(layout):
-        builder = Builder(engine, rows, schema, layout, vocabulary, settings)
+        builder = Builder(engine, rows, schema, layout, vocabulary, settings, counts_constants)
         return Shelf.holding(engine, builder.in_memory()), builder.gaps
     copy = engine.store(rows, "samples")  # numbered once, as it is read several times
-    builder = Builder(engine, copy, schema, layout, vocabulary, settings)
+    builder = Builder(engine, copy, schema, layout, vocabulary, settings, counts_constants)
     return Shelf.of_tables(engine, *builder.in_blocks(count)), builder.gaps
 
 

@@ -31,8 +31,9 @@ class _Counts:
 
 @dataclass(frozen=True)
 class Groups:
-    """The rows that are left out together. Groups are numbered from 0."""
+    """The rows that are left out together. A group's number is its place among the `names`."""
 
+    names: Array
     by_point: _Counts
     by_class: _Counts
     only_group: Array
@@ -40,13 +41,14 @@ class Groups:
     largest: int
 
     @classmethod
-    def of(cls, group: Array, point: Array, classes: Array) -> Self:
+    def of(cls, name: Array, point: Array, classes: Array) -> Self:
         """From a value for each training row."""
+        names, group = np.unique(name, return_inverse=True)
         only_group = np.full(point.max() + 1, _SEVERAL)
         only_group[point] = group
         only_group[point[only_group[point] != group]] = _SEVERAL
         largest = int(np.bincount(group).max())
-        return cls(_Counts.of(group, point), _Counts.of(group, classes), only_group, largest)
+        return cls(names, _Counts.of(group, point), _Counts.of(group, classes), only_group, largest)
 
 
 @dataclass(frozen=True)

@@ -43,7 +43,7 @@ class Neighbours(Pairs):
 
     @classmethod
     def of(cls, pairs: Pairs, k: int) -> Self:
-        """Keep the pairs that have a rank of k or less. Every query has at least one."""
+        """Keep the pairs that have a rank of k or less. Every query has at least k rows."""
         order = pairs.distance.argsort()
         # NumPy sorts 16-bit numbers in linear time, and a search ranks fewer queries at once.
         order = order[pairs.query[order].astype(np.int16).argsort(kind="stable")]
@@ -51,13 +51,19 @@ class Neighbours(Pairs):
 
         starts_query = np.ones(len(order), bool)
         starts_query[1:] = query[1:] != query[:-1]
+        rows_before = np.append(0, rows.cumsum())
+        rows_before_query = rows_before[:-1][starts_query]
+        kth = np.searchsorted(rows_before, rows_before_query + k) - 1
+
         starts_tie = starts_query.copy()
-        starts_tie[1:] |= distance[1:] * (1 - TOLERANCE) > distance[:-1]
+        # However many near-ties follow one another, none reaches beyond those of the k-th row.
+        # So it does not matter how many further points the search happened to keep.
+        before = np.minimum(distance[:-1], distance[kth][query[1:]])
+        starts_tie[1:] |= distance[1:] * (1 - TOLERANCE) > before
         tie = starts_tie.cumsum() - 1
         tie_starts = np.append(np.flatnonzero(starts_tie), len(order))
 
-        rows_before = np.append(0, rows.cumsum())
-        rows_before_query = rows_before[:-1][starts_query][query]
+        rows_before_query = rows_before_query[query]
         ahead = rows_before[tie_starts[tie]] - rows_before_query
         keep = np.flatnonzero(ahead < k)
         kept = order[keep]

@@ -66,7 +66,14 @@ class Scaling:
     scales: Array
 
     @classmethod
-    def of(cls, summary: Summary, layout: Layout, scale: Scale, spreads: Spreads) -> Self:
+    def of(
+        cls,
+        summary: Summary,
+        layout: Layout,
+        scale: Scale,
+        spreads: Spreads,
+        counts_constants: bool,
+    ) -> Self:
         low, high = np.nan_to_num(summary.low), np.nan_to_num(summary.high)
         means = np.where(low < high, _rounded(summary.mean, high - low), low)
         deviations = np.sqrt(summary.squares / summary.count.clip(min=1)) * (low < high)
@@ -82,7 +89,9 @@ class Scaling:
                 origins[span], units[span] = low[span], high[span] - low[span]
             else:
                 origins[span], units[span] = means[span], deviations[span]
-        return cls(means, origins, (summary.count > 0) / np.where(units > 0, units, 1))
+        # A number that never varied has no unit, and any would be a guess.
+        counts = (summary.count > 0) & ((units > 0) | counts_constants)
+        return cls(means, origins, counts / np.where(units > 0, units, 1))
 
 
 def robust_spreads(engine: Engine, rows: Relation, layout: Layout) -> Spreads:

@@ -1,11 +1,9 @@
 """Keeps a model's index, in memory or in tables, and hands each search the form that suits it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import asdict
 from typing import Any, Self
-
-import numpy as np
 
 from sqlmine.classify.neighbours import tables
 from sqlmine.classify.neighbours.building import Built, Written
@@ -105,15 +103,13 @@ class Shelf:
             self._held = self.stored.held()
         return self._held or self.stored
 
-    def members(self) -> Columns:
-        """That whole table, in any order."""
+    def members(self) -> Iterator[Columns]:
+        """That table, a block at a time."""
         if self.table.built:
-            return self.table.built.members
-        blocks = [
-            self.stored.engine.arrays(self.stored.rows_of_block("members", number))
-            for number in range(self.stored.blocks)
-        ]
-        return {name: np.concatenate([each[name] for each in blocks]) for name in blocks[0]}
+            yield self.table.built.members
+            return
+        for number in range(self.stored.blocks):
+            yield self.stored.engine.arrays(self.stored.rows_of_block("members", number))
 
     @property
     def _is_worth_holding(self) -> bool:
