@@ -90,11 +90,11 @@ def test_the_jobs_columns_find_the_header(file, counts):
     ("name", "content"),
     [
         ("a.tsv", CLEAN.replace(",", "\t")),
-        ("a.CSV.gz", gzip.compress(CLEAN.encode())),
+        ("a.CSV.gz", gzip.compress(CLEAN.encode(), mtime=0)),
         ("a.json", json.dumps(RECORDS)),
         ("a.json", "\ufeff" + json.dumps(RECORDS)),
         ("a.jsonl", "\n".join(map(json.dumps, RECORDS))),
-        ("a.jsonl.gz", gzip.compress("\r\n".join(map(json.dumps, RECORDS)).encode())),
+        ("a.jsonl.gz", gzip.compress("\r\n".join(map(json.dumps, RECORDS)).encode(), mtime=0)),
         ("a.parquet", pd.DataFrame(RECORDS).to_parquet()),
     ],
     ids=lambda value: value[:10] if value[:2] == "a." else "",
@@ -293,7 +293,9 @@ def test_a_basket_a_line(name, content, options, expected, file, counts):
 
 
 @pytest.mark.parametrize("name", ["a.csv", "a.csv.gz", "a.json", "a.parquet", "a.xlsx"])
-@pytest.mark.parametrize("content", [b"", b"\x00\x01\xff junk", gzip.compress(b"a,b\n" * 99)[:-9]])
+@pytest.mark.parametrize(
+    "content", [b"", b"\x00\x01\xff junk", gzip.compress(b"a,b\n" * 99, mtime=0)[:-9]]
+)
 def test_an_unreadable_file_is_named(name, content, file, loaded):
     with pytest.raises(Error, match=name):
         loaded(file(content, name))
