@@ -54,11 +54,18 @@ def _name(kind):
     return "TypedDict" if kind is Options else kind.__name__.replace("Options", "Keywords")
 
 
+def _field(option, kind):
+    """Wrapped as the formatter would."""
+    line = f"    {option}: {kind}"
+    wrapped = kind.replace(" | ", "\n        | ")
+    return line if len(line) <= 100 else f"    {option}: (\n        {wrapped}\n    )"
+
+
 def _class(name, base, specs):
     lines = [f"class {name}({_name(base)}, total=False):"]
     for option, spec in specs.items():
         if option not in base.specs():
-            lines += [f"    {option}: {type_of(spec)}", f'    """{spec.description}"""']
+            lines += [_field(option, type_of(spec)), f'    """{spec.description}"""']
     return "\n".join(lines)
 
 
