@@ -88,6 +88,9 @@
 
 {# Vectors: lists of numbers, all of one length. #}
 {% macro as_vector(values, type, width) %}{{ values }}::{{ type }}[{{ width }}]{% endmacro %}
+{% macro as_doubles(values) %}TRY_CAST({{ values }} AS DOUBLE[]){% endmacro %}
+{# NULL if any number is. This is a hundred times quicker than unnesting an array of fixed size. #}
+{% macro sum_of_squares(values) %}try(list_dot_product({{ values }}, {{ values }})){% endmacro %}
 {% macro vector_of(numbers) %}'{{ numbers }}'::DOUBLE[]{% endmacro %}
 {% macro inner_product(a, b) %}array_inner_product({{ a }}, {{ b }}){% endmacro %}
 {% macro vector_distance(a, b, metric) -%}

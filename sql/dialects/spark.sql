@@ -99,6 +99,8 @@
 
 {# Vectors: lists of numbers, all of one length. #}
 {% macro as_vector(values, type, width) %}CAST({{ values }} AS ARRAY<{{ type }}>){% endmacro %}
+{% macro as_doubles(values) %}TRY_CAST({{ values }} AS ARRAY<DOUBLE>){% endmacro %}
+{% macro sum_of_squares(values) %}{{ fold(values, "0e0", "total", "x", "total + x * x") }}{% endmacro %}
 {% macro vector_of(numbers) %}from_json('{{ numbers }}', 'ARRAY<DOUBLE>'){% endmacro %}
 {% macro inner_product(a, b) -%}
   aggregate(zip_with({{ a }}, {{ b }}, (_x, _y) -> _x::DOUBLE * _y), 0e0, (_sum, _x) -> _sum + _x)

@@ -6,6 +6,7 @@ from sqlmine.association.held import Held
 from sqlmine.association.recount import count_sides
 from sqlmine.association.rereading import SEQUENCE_OPTIONS, reread
 from sqlmine.association.ruleset import RuleSet
+from sqlmine.association.shape import RULE_CODES
 from sqlmine.engine import Engine, Table, job
 from sqlmine.messages import Error, quoted
 from sqlmine.options.using import CompareOptions
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 _FIGURES = ["count", "confidence", "lift", "count_now", "confidence_now", "lift_now", "p_value"]
-_SIDES = ["antecedent", "consequent", "antecedent_code", "consequent_code"]
+_SIDES = ["antecedent", "consequent", *RULE_CODES]
 
 
 class Comparison(Result):
@@ -47,7 +48,7 @@ def compare(store: Store, rules: RuleSet, source: Any, options: CompareOptions) 
     placed = engine.query(
         "recount/placed", rules=rules.rules, groups=held.groups, is_grouped=is_grouped
     )
-    serial = engine.macro(f"dialects/{engine.dialect}", "serial_number")
+    serial = engine.in_dialect("serial_number")
     numbered = engine.store(placed.select(f"*, {serial} AS id"), "rules")
     if is_grouped:
         _require_shared_group(engine, numbered, rules, column)

@@ -50,7 +50,7 @@ def pair_counter(steps: Steps, baskets: Baskets, items: Table, counting: str) ->
         )
         return _DenseCounter(items, packing, words)
     contents = steps.create("apriori/sparse/contents", lines=baskets.lines, items=items)
-    length = steps.engine.macro(f"dialects/{steps.engine.dialect}", "length_of")("items")
+    length = steps.engine.in_dialect("length_of")("items")
     return _SparseCounter(items, contents, contents.select(f"{length} AS size"))
 
 

@@ -33,7 +33,7 @@ def moment(engine: Engine, data: Dataset, column: str, options: LineOptions) -> 
     if is_text(kind):
         time, kind = _spelt_time(engine, data, column, options)
     if kind.startswith(("DATE", _TIMESTAMP)) and not kind.endswith("]"):
-        microseconds = engine.macro(f"dialects/{engine.dialect}", "microseconds")
+        microseconds = engine.in_dialect("microseconds")
         return str(microseconds(time, has_zone=kind.endswith("TIME ZONE")))
     if not is_number(kind):
         raise Error(f"--time needs dates, times or numbers. Column {quoted(column)} is a {kind}.")
@@ -67,7 +67,7 @@ def _spelt_time(
     reading = _reading(engine, data, column, profile, options)
     if not dates:
         return _number(engine, column, reading, is_exact=True), "BIGINT"
-    parsed_time = engine.macro(f"dialects/{engine.dialect}", "parsed_time")
+    parsed_time = engine.in_dialect("parsed_time")
     time = str(parsed_time(f"{engine.name(column)}::STRING", reading.style)).strip()
     for (value,) in engine.fetch("baskets/no_such_day", source=data, column=column, time=time):
         raise _not_a_time(column, value)

@@ -15,6 +15,7 @@ from sqlmine.messages import Error, counted, folded, listed, note, quoted
 from sqlmine.options.baskets import BasketOptions, LineOptions
 from sqlmine.options.reading import ReadOptions
 from sqlmine.sources import files, paths
+from sqlmine.sources.dataset import NoColumnError
 from sqlmine.sources.decoding import STANDARD_INPUT, suffix_of
 from sqlmine.store import Store
 
@@ -22,7 +23,6 @@ from sqlmine.store import Store
 _DIALECT = ReadOptions.specs().keys() - {"where", "sheet", "skip_footer"}
 _LAYOUT = BasketOptions.specs().keys() - ReadOptions.specs().keys()
 _RANGE = re.compile(r"(?P<column>.+)=[\[(](?P<low>-inf|-?\d[^,]*), (?P<high>inf|-?\d[^,]*)\)")
-_NO_SUCH_COLUMN = "There is no column"
 _UNKNOWN_SHOWN = 3
 
 SEQUENCE_OPTIONS = ("customer", "time", "within")
@@ -120,9 +120,9 @@ def _read(
     """A source that lacks the saved columns may still have a layout that needs no options."""
     try:
         return read_lines(store, source, LineOptions.of(saved | told), vocabulary)
-    except Error as error:
+    except NoColumnError as error:
         is_spent = isinstance(source, str | PathLike) and Path(source) == STANDARD_INPUT
-        if not str(error).startswith(_NO_SUCH_COLUMN) or is_spent:
+        if is_spent:
             raise
         try:
             return read_lines(store, source, LineOptions.of(told), vocabulary)

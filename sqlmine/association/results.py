@@ -109,6 +109,6 @@ def _keys_to_keep(found: Found, options: CountingOptions) -> Relation | None:
     if not found.is_rules or baskets.is_sequence:
         return found.keys()
     if getattr(options, "top", None) or "focus" in baskets.traits:
-        whole = engine.macro(f"dialects/{engine.dialect}", "xor")("antecedent", "consequent")
+        whole = engine.in_dialect("xor")("antecedent", "consequent")
         return found.keys(whole)
     return None

@@ -6,6 +6,7 @@ from typing import Any
 
 from sqlmine.association.baskets import Baskets
 from sqlmine.association.held import line_columns
+from sqlmine.association.shape import RULE_CODES
 from sqlmine.association.vocabulary import Vocabulary
 from sqlmine.engine import Engine, Relation
 from sqlmine.messages import Error, quoted
@@ -13,7 +14,6 @@ from sqlmine.store import Contents, Saved, Store
 from sqlmine.store.origin import Origin
 
 _COLUMNS = ["antecedent", "consequent", "count", "antecedent_count", "confidence", "lift"]
-_CODE_COLUMNS = ["antecedent_code", "consequent_code"]
 
 
 @dataclass(frozen=True)
@@ -65,7 +65,7 @@ class RuleSet:
         source: Origin | None,
     ) -> "RuleSet":
         by, vocabulary = settings["shape"]["by"], part("vocabulary")
-        columns = _COLUMNS + [each for each in engine.columns(view) if each in _CODE_COLUMNS]
+        columns = _COLUMNS + [each for each in engine.columns(view) if each in RULE_CODES]
         columns += [f"{engine.name(by)} AS segment"] if by else []
         sellers = part("bestsellers") or _format_1_bestsellers(
             engine, part("itemsets"), vocabulary, settings["options"]

@@ -10,7 +10,7 @@ from sqlmine.sources.dataset import unused_name
 
 _ITEMSET_COLUMNS = ["items", "size", "count", "support"]
 _RULE_COLUMNS = ["antecedent", "consequent", "count"]
-_RULE_CODES = ["antecedent_code", "consequent_code"]
+RULE_CODES = ["antecedent_code", "consequent_code"]
 _COUNTS = ["antecedent_count", "consequent_count", "baskets"]
 _PLACES = ["antecedent_place", "consequent_place", "items_place"]
 MONEY = ["value", "upside"]
@@ -74,7 +74,7 @@ class Shape:
 
     @property
     def has_codes(self) -> bool:
-        return not {"items_code", *_RULE_CODES}.isdisjoint(self.columns)
+        return not {"items_code", *RULE_CODES}.isdisjoint(self.columns)
 
     def ordered(
         self, engine: Engine, view: Relation, limit: int | None = None, *, has_places: bool = False
@@ -89,7 +89,7 @@ def measures(engine: Engine, group: str) -> list[str]:
 
 
 def _codes(options: CountingOptions) -> list[str]:
-    return _RULE_CODES if options.item_name else []
+    return RULE_CODES if options.item_name else []
 
 
 def checked_sort(sort: str, sortable: list[str]) -> str:

@@ -101,9 +101,8 @@ def _dated(engine: Engine, feature: Feature, reading: values.Reading | None) -> 
     """Text that spells dates is a number of days, as a column of dates is."""
     if reading is None or not reading.is_date:
         return feature
-    dialect = f"dialects/{engine.dialect}"
-    moment = engine.macro(dialect, "parsed_time")(feature.sql, reading.style).strip()
-    return Feature(feature.name, engine.macro(dialect, "days")(moment), True, is_date=True)
+    moment = engine.in_dialect("parsed_time")(feature.sql, reading.style).strip()
+    return Feature(feature.name, engine.in_dialect("days")(moment), True, is_date=True)
 
 
 def _unguarded(

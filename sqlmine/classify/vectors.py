@@ -26,7 +26,7 @@ def feature(engine: Engine, data: Dataset, column: str, width: int | None = None
     """The feature, once all its lists prove sound. `width` is the model's, if there is one."""
     vector = _expression(engine, column, data.columns[column])
     [(shortest, longest, gaps, squares)] = engine.fetch(
-        "classify/vector_summary", source=data, vector=vector, dialect=engine.dialect
+        "classify/vector_summary", source=data, vector=vector
     )
     if width is None and not longest:
         raise Error(f"Column {quoted(column)} has no numbers. Leave it out with --exclude-column.")
@@ -44,9 +44,9 @@ def _expression(engine: Engine, column: str, kind: str) -> str:
     if element in ("FLOAT", "DOUBLE"):
         return name
     if is_number(element):
-        return str(engine.macro("classify/_vectors", "as_doubles")(name, engine.dialect))
+        return str(engine.in_dialect("as_doubles")(name))
     parsed = engine.macro("classify/_vectors", "parsed")
-    return str(parsed(f"{name}::STRING", engine.dialect)).strip()
+    return str(parsed(f"{name}::STRING")).strip()
 
 
 def _refuse_first_fault(
@@ -69,7 +69,7 @@ def _refuse_first_fault(
 
 
 def _usual_length(engine: Engine, data: Dataset, vector: str) -> int:
-    length = engine.macro(f"dialects/{engine.dialect}", "length_of")(vector)
+    length = engine.in_dialect("length_of")(vector)
     lengths = data.relation.select(f"{length} AS size")
     commonest = "WHERE size > 0 GROUP BY size ORDER BY count(*) DESC, size DESC LIMIT 1"
     return int(engine.value(lengths.select("size", commonest).query))

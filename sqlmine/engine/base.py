@@ -67,6 +67,10 @@ class Engine(ABC):
         """A macro or a variable that a template exports."""
         return getattr(self._templates.get_template(f"{file}.sql").module, name)
 
+    def in_dialect(self, name: str) -> Any:
+        """One of the macros or variables that engines spell differently."""
+        return self.macro(f"dialects/{self.dialect}", name)
+
     def name(self, *parts: str) -> str:
         """Quote a name, or the parts of a qualified one."""
         return ".".join(map(self._templates.filters["name"], parts))
@@ -172,7 +176,7 @@ class Engine(ABC):
     @property
     def numbers_have_gaps(self) -> bool:
         """Whether the numbers that the engine gives to rows skip some."""
-        return not self.macro(f"dialects/{self.dialect}", "serial_has_no_gaps")
+        return not self.in_dialect("serial_has_no_gaps")
 
     def batches(self, rows: Relation, count: int, batch: int) -> Iterator[Mapping[str, Any]]:
         """Fetch rows that have a `number`, about so many at a time. `count` numbers were given."""

@@ -97,7 +97,7 @@ def _predicted(classifier: Classifier, plane: Sequence[Axis]) -> Array:
         across.scale.restored(across.steps(_COLUMNS)), up.scale.restored(up.steps(_ROWS))
     )
     grid = engine.register({"number": np.arange(x.size), "x": x.ravel(), "y": y.ravel()})
-    no_numbers = engine.macro(f"dialects/{engine.dialect}", "empty_list")("DOUBLE")
+    no_numbers = engine.in_dialect("empty_list")("DOUBLE")
     missing = {"number": "NULL::DOUBLE", "flag": "NULL::DOUBLE", "vector": no_numbers}
     values = [missing.get(kind, "NULL::STRING") for kind in classifier.schema.features.values()]
     values[across.index], values[up.index] = "x", "y"

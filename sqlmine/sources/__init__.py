@@ -35,7 +35,8 @@ from sqlmine.sources.dataset import Dataset, Habits, find_column
 from sqlmine.sources.request import Request
 from sqlmine.sources.stops import UnsettledError
 from sqlmine.store import Store
-from sqlmine.store.base import is_query, narrowed
+from sqlmine.store.base import narrowed
+from sqlmine.store.origin import is_query
 
 __all__ = ["Dataset", "Habits", "Request", "find_column", "read"]
 

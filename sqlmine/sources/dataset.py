@@ -55,6 +55,10 @@ class Dataset:
         return str(self.relation)
 
 
+class NoColumnError(Error):
+    """A source lacks a column that was named."""
+
+
 def find_column(name: str, columns: Collection[str]) -> str:
     if name in columns:
         return name
@@ -62,7 +66,7 @@ def find_column(name: str, columns: Collection[str]) -> str:
         if folded(column) == folded(name):
             return column
     hint = " If the first row is data, add --no-header." if looks_like_data(columns) else ""
-    raise Error(
+    raise NoColumnError(
         f"There is no column {quoted(name)}.{suggestion(name, columns)} "
         f"Columns: {listed(columns)}.{hint}"
     )

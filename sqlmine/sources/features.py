@@ -117,7 +117,7 @@ def feature(
     if is_category or not (is_number(kind) or is_moment(kind)):
         return Feature(column, f"nullif({value}::STRING, '')", False)
     if is_moment(kind):
-        days = engine.macro(f"dialects/{engine.dialect}", "days")(value)
+        days = engine.in_dialect("days")(value)
         return Feature(column, days, True, is_date=True)
     number = f"{value}::DOUBLE"
     return Feature(column, number if is_whole(kind) else f"nullif({number}, 'nan'::DOUBLE)", True)

@@ -11,7 +11,7 @@ from pathlib import Path
 from sqlmine.messages import Error, folded, listed, quoted
 from sqlmine.sources.decoding import STANDARD_INPUT, suffix_of
 from sqlmine.store import Store
-from sqlmine.store.base import is_query
+from sqlmine.store.origin import is_query
 
 _WILDCARD = re.compile(r"[*?[]")
 

@@ -19,19 +19,6 @@ from sqlmine.store.loans import Loan
 from sqlmine.store.origin import Origin, is_query
 from sqlmine.store.saved import Contents, Saved
 
-__all__ = [
-    "FORMAT_VERSION",
-    "ColumnChoice",
-    "Contents",
-    "Saved",
-    "Store",
-    "WriteMode",
-    "is_query",
-    "narrowed",
-    "outcome_of_replacing",
-    "outcome_of_writing",
-]
-
 WriteMode = Literal["create", "replace", "append"]
 ColumnChoice = Callable[[Collection[str]], list[str]]
 """Picks, from all of a table's columns, those that a job needs."""

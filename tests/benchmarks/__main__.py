@@ -2,6 +2,7 @@
 
 import argparse
 import logging
+import multiprocessing
 import warnings
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -51,4 +52,8 @@ logging.getLogger("sqlmine").setLevel(logging.ERROR)
 warnings.simplefilter("ignore")
 with TemporaryDirectory() as scratch:
     for suite in arguments.suites or SUITES:
-        SUITES[suite](arguments.tables or Path(scratch))
+        # In a process of its own, so that what it leaves in memory does not burden the next.
+        folder = arguments.tables or Path(scratch)
+        process = multiprocessing.get_context("fork").Process(target=SUITES[suite], args=[folder])
+        process.start()
+        process.join()
