@@ -7,6 +7,7 @@ from itertools import groupby
 import numpy as np
 
 from sqlmine.classify import summary, tuning
+from sqlmine.classify.bayes.classifier import BayesClassifier
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.contest import Array, Entry, Verdict, decide, decide_among
 from sqlmine.classify.goal import Goal, least
@@ -150,7 +151,7 @@ def _neighbour_entries(lesson: Lesson, auto: Auto) -> list[Entry]:
         if np.array_equal(other.number, nearest.number):
             # It cannot win on all these rows, but may on a half: the scaling was a choice too.
             nearest = nearest.followed_by(other)
-    windows = lesson.fit_neighbours(Parzen(scale=best.method.scale, prior=auto.prior))
+    windows = best.voting_by(Parzen(scale=best.method.scale, prior=auto.prior))
     return [nearest, _tuned_entry(windows)]
 
 
@@ -167,16 +168,15 @@ def _bayes_entries(lesson: Lesson, auto: Auto, numbers: Array | None) -> list[En
     features = lesson.training.features
     if not auto.text and any(each.width for each in features):
         return []  # the coordinates of an embedding say little one by one
-    normal = lesson.fit(NaiveBayes(text=auto.text, prior=auto.prior))
-    entries = [_bayes_entry(normal, numbers)]
-    if "number" in normal.schema.features.values():
-        kernel = lesson.fit(NaiveBayes(text=auto.text, density="kernel", prior=auto.prior))
+    kernel = lesson.fit_bayes(NaiveBayes(text=auto.text, density="kernel", prior=auto.prior))
+    entries = [_bayes_entry(kernel.with_normal_densities(), numbers)]
+    if kernel.numbers:
         entries.append(_bayes_entry(kernel, entries[0].number))
     return entries
 
 
-def _bayes_entry(classifier: Classifier, numbers: Array | None) -> Entry:
-    outcomes = classifier.held_out().select("number, actual, class", "ORDER BY number")
+def _bayes_entry(classifier: BayesClassifier, numbers: Array | None) -> Entry:
+    outcomes = classifier.held_out_with(numbers).select("number, actual, class", "ORDER BY number")
     number, actual, predicted = classifier.engine.arrays(outcomes).values()
     if numbers is None:
         size = min(len(number), _MOST_BAYES_ROWS)

@@ -167,6 +167,8 @@ def _groups(classifier: Classifier, training: Training, numbers: Array) -> Array
         return np.arange(len(numbers))
     engine = classifier.engine
     rows = training.rows(engine, only=0, numbered=True)
-    wanted = engine.register({"number": numbers})
-    groups = engine.arrays(engine.query("evaluation/groups", rows=rows, wanted=wanted))["grp"]
+    wanted = engine.query(
+        "evaluation/wanted", rows=rows, wanted=engine.register({"number": numbers})
+    )
+    groups = engine.arrays(wanted.select("grp", "ORDER BY number"))["grp"]
     return np.unique(groups, return_inverse=True)[1]

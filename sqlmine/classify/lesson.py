@@ -34,8 +34,11 @@ class Lesson:
     def fit(self, method: Method) -> Classifier:
         """With the settings as they are: nothing is tuned."""
         if isinstance(method, NaiveBayes):
-            return self._with_costs(BayesClassifier.fit(self.store, method, self.training))
+            return self.fit_bayes(method)
         return self.fit_neighbours(method)
+
+    def fit_bayes(self, method: NaiveBayes) -> BayesClassifier:
+        return self._with_costs(BayesClassifier.fit(self.store, method, self.training))
 
     def fit_neighbours(self, method: KNN | Parzen) -> NeighbourClassifier:
         return self._with_costs(NeighbourClassifier.fit(self.store, method, self.training))

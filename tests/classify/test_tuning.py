@@ -209,6 +209,20 @@ def test_auto_keeps_the_method_that_suits_the_data(anywhere):
     assert printed(bayes)["accuracy"] <= tried[0]["accuracy"] == max(r["accuracy"] for r in tried)
 
 
+def test_the_naive_bayes_that_auto_keeps_is_the_one_that_fit_gives(db):
+    chance = np.random.default_rng(1)
+    y = chance.choice([1, 2], 1000)
+    rows = pd.DataFrame(chance.normal(size=(1000, 30)) + y[:, None] / 3).add_prefix("x")
+    rows = rows.assign(flag=chance.binomial(1, y / 3), tail=chance.lognormal(y, 2), y=y)
+
+    chosen = db.fit("auto", rows, label="y", save="chosen")
+    named = db.fit(NaiveBayes(), rows, label="y")
+
+    assert chosen.method == named.method
+    expected = named.predict(rows).to_pandas()
+    pd.testing.assert_frame_equal(db.predict("chosen", rows).to_pandas(), expected)
+
+
 def test_auto_finds_the_scaling_and_notes_once(db, caplog):
     """Standard scaling would blow up the columns of faint noise."""
     faint = pd.DataFrame(np.random.default_rng(5).normal(0, 1e-3, (200, 8))).add_prefix("n")

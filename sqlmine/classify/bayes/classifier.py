@@ -17,7 +17,7 @@ from sqlmine.classify.bayes.scales import AS_IT_IS, Scale
 from sqlmine.classify.bayes.terms import Terms
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.samples import Training
-from sqlmine.classify.schema import LARGEST
+from sqlmine.classify.schema import LARGEST, Schema
 from sqlmine.engine import Relation
 from sqlmine.messages import Error, counted, note
 from sqlmine.options.classifiers import FitOptions, NaiveBayes
@@ -38,10 +38,29 @@ class BayesClassifier(Classifier):
         engine = store.engine
         engine.progress("Counting")
         kinds, numbers, counts = fitting.learn(engine, training, method)
-        schema = training.schema(kinds)
+        return cls._learned(store, method, training, training.schema(kinds), numbers, counts)
+
+    def with_normal_densities(self) -> Self:
+        """What fitting would give without kernels, since their grids are only an addition."""
+        numbers = {index: replace(each, grid=None) for index, each in self.numbers.items()}
+        others = f"WHERE feature NOT IN ({', '.join(map(str, [-1, *numbers]))})"
+        counts = self.engine.store(self.parts["counts"].select("*", others), "counts")
+        method = replace(self.method, density="gaussian")
+        return self._learned(self.store, method, self._training, self.schema, numbers, counts)
+
+    @classmethod
+    def _learned(
+        cls,
+        store: Store,
+        method: NaiveBayes,
+        training: Training,
+        schema: Schema,
+        numbers: dict[int, Number],
+        counts: Relation,
+    ) -> Self:
         fitted = cls(store, method, schema, {"classes": training.class_table, "counts": counts})
         fitted.numbers, fitted._training = numbers, training
-        engine.scratch.keep(fitted, training.data.relation, training.classes)
+        store.engine.scratch.keep(fitted, training.data.relation, training.classes)
         return fitted
 
     @cached_property
@@ -98,7 +117,11 @@ class BayesClassifier(Classifier):
         return engine.create("bayes/explain", rows=scaled, scores=scores, terms=terms, names=names)
 
     def held_out(self, sample: int | None = None) -> Relation:
-        """number, actual, class, n, p0, p1, ... Every row is tested, whatever the `sample`."""
+        """Every row is tested, whatever the `sample`."""
+        return self.held_out_with(numbers=None)
+
+    def held_out_with(self, numbers: Array | None) -> Relation:
+        """number, actual, class, n, p0, p1, ...: for at least these rows, or with None, for all."""
         engine, terms, grouped = self.engine, self.terms, self.schema.group is not None
         engine.progress("Leaving one out")
         kept = ["number", "class AS actual", *(["grp"] if grouped else [])]
@@ -109,6 +132,10 @@ class BayesClassifier(Classifier):
         tested = engine.rows(f"SELECT count(*) FROM {rows} GROUP BY actual ORDER BY actual")
         if [n for (n,) in tested] != self.classes.rows:
             raise Error("The training table has changed since this model was fitted. Fit again.")
+        # A group is left out by subtracting its rows, so none of them may be missing.
+        if numbers is not None and len(numbers) < self.classes.total and not grouped:
+            wanted = engine.register({"number": numbers})
+            rows = engine.create("evaluation/wanted", rows=rows, wanted=wanted)
         sums = terms.sums(engine)
         with engine.in_any_order():
             return engine.create(

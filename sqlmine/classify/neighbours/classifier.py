@@ -88,6 +88,12 @@ class NeighbourClassifier(Classifier):
         restored.shelf = Shelf.reopened(store.lend(saved), recorded, restored.layout, metric)
         return restored
 
+    def voting_by(self, method: Setting) -> Self:
+        """Another classifier on the same index, so with the same metric and scaling."""
+        other = type(self)(self.store, method, self.schema, self.parts)
+        other.shelf = self.shelf
+        return other
+
     def contents(self, training: FitOptions) -> Contents:
         contents = super().contents(training)
         recorded, tables = self.shelf.to_save()
