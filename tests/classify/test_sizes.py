@@ -16,6 +16,7 @@ SMALL_LIMITS = {
     "bundle._EXACT_NUMBERS": 200,
     "bundle._HOME_POINTS_PER_AXIS": 1,
     "bundle._MOST_CANDIDATES": 50,
+    "bundle._PAIRS_AT_ONCE": 30,
     "classifier._BATCH_NUMBERS": 1,
     "classifier._LEAST_BATCH_ROWS": 100,
     "knn._MOST_SCORES": 1,
@@ -29,7 +30,7 @@ SMALL_LIMITS = {
 }
 WAYS = {
     "boxes": {},
-    "balls": {"outlines._MOST_BOXED_AXES": 0},
+    "balls": {"outlines._MOST_BOXED_AXES": 0, "ballots._MOST_CLASSES_FOR_A_PRODUCT": 1},
     "blocks": {"building._MOST_BLOCK_ROWS": 50},
 }
 # Points far from the centre, compared with their spacing, need float64 tiles.

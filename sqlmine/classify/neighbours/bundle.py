@@ -5,18 +5,21 @@ Radii are reduced distances (see `Space`), one for each query.
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
+from sqlmine.classify.neighbours.ballots import Ballots
 from sqlmine.classify.neighbours.block import Block, Measures
+from sqlmine.classify.neighbours.cores import Cores
 from sqlmine.classify.neighbours.left_out import LeftOut
 from sqlmine.classify.neighbours.outlines import Near
 from sqlmine.classify.neighbours.points import Array, Points, slices
 from sqlmine.classify.neighbours.ranking import Pairs
 from sqlmine.classify.neighbours.space import TOLERANCE
+from sqlmine.classify.neighbours.tiles import Entries, is_mostly_wanted
 
 _TILE_ENTRIES = 250_000  # in a stack, which then stays in the cache
 _WIDEST_TILE = 256  # queries
@@ -29,7 +32,7 @@ _WIDER = 8  # how much larger a home gets if it held too few
 _SUBSETS_PER_NEIGHBOUR = 3  # so that the k nearest points seldom share a subset
 
 _MOST_CANDIDATES = 2_000_000  # held before they are thinned out
-_PAIRS_AT_ONCE = 30_000
+_PAIRS_AT_ONCE = 30_000  # work on more would leave the cache
 _EXACT_NUMBERS = 60_000  # held at once while measuring exactly
 _NEGLIGIBLE_ERROR = TOLERANCE / 100  # relative, and far too small to decide a tie
 
@@ -47,17 +50,23 @@ class _Candidates(NamedTuple):
 
 
 class _Stack(NamedTuple):
-    """Tiles, with the queries and the first place of each. The query -1 only fills a place."""
+    """Tiles, and the queries and places that broadcast to them. The query -1 only fills a place."""
 
     values: Array
-    queries: Array
-    starts: Array
+    query: Array
+    place: Array
+
+    def listed(self, is_wanted: Array, radii: Array) -> _Candidates:
+        entries = Entries.of(is_wanted)
+        query, place = self.query.take(entries.query), self.place.take(entries.point)
+        return _Candidates(query, place, self.values.take(entries.pair) + radii.take(query))
 
 
 @dataclass(frozen=True)
 class Bundle:
     """Queries that are searched for together. They are quickest if they lie close together."""
 
+    cores: Cores
     block: Block
     measures: Measures
     points: Points
@@ -75,7 +84,7 @@ class Bundle:
         for homes in self._numbers_of_homes(needed):
             near = Near(query, cell[query] * homes // self.block.cells, homes)
             for stack in self._stacks(terms, near):
-                floors[stack.queries] = self._kth_least(stack, needed)
+                floors[stack.query[:, 0]] = self._kth_least(stack, needed)
             query = query[floors[query] >= self.measures.ruler.far / 2]
             floors[query] = np.inf
         return self.measures.ruler.ceiling(floors[:-1], self._norms)
@@ -84,17 +93,19 @@ class Bundle:
         """Find and measure at least each query's k nearest rows, and all that tie with them."""
         radii = self._finite(radii)
         found, held, most = [], 0, _MOST_CANDIDATES
-        for candidates in self._find(radii):
-            found.append(candidates)
-            held += len(candidates.query)
+        for stack in self._find(radii):
+            found.append(stack.listed(stack.values <= 0, radii))
+            held += len(found[-1].query)
             if held > most:
                 found = [self._thinned(found, radii, k)]
                 held = len(found[0].query)
                 most = max(most, 2 * held)
         query, place, _ = self._thinned(found, radii, k)
-        return self._pairs(query, place, self._exact(query, place))
+        ballots = self._ballots(query, place, self._exact(query, place))
+        pairs = Pairs(point=self.block.ids.take(place), **vars(ballots))
+        return pairs[np.flatnonzero(pairs.rows)] if self.left_out else pairs
 
-    def within(self, radii: Array, *, is_edge_enough: bool) -> Iterator[Pairs]:
+    def within(self, radii: Array, *, is_edge_enough: bool) -> Iterator[Ballots]:
         """Find and measure at least the rows within each query's radius, a few at a time.
 
         A tile's value serves as the distance where its error is negligible, or if `is_edge_enough`,
@@ -105,8 +116,12 @@ class Bundle:
             8 * self.measures.ruler.error * (self._norms + radii) + self.measures.ruler.underflow
         )
         well_inside, least_sure = radii * (1 - 8 * TOLERANCE) - errors, errors / _NEGLIGIBLE_ERROR
-        for found in self._find(radii):
-            # Most of a tile may pass, and work on so many pairs at once would leave the cache.
+        for stack in self._find(radii):
+            is_near = stack.values <= 0
+            if not is_edge_enough and is_mostly_wanted(is_near):
+                yield from self._whole_tiles(stack, radii, least_sure)
+                continue
+            found = stack.listed(is_near, radii)
             for part in slices(len(found.query), _PAIRS_AT_ONCE):
                 query, place, reduced = (column[part] for column in found)
                 if is_edge_enough:
@@ -114,7 +129,17 @@ class Bundle:
                 else:
                     unsure = np.flatnonzero(reduced <= least_sure.take(query))
                 reduced[unsure] = self._exact(query[unsure], place[unsure])
-                yield self._pairs(query, place, reduced)
+                yield self._ballots(query, place, reduced)
+
+    def _whole_tiles(self, stack: _Stack, radii: Array, least_sure: Array) -> Iterator[Ballots]:
+        for part in slices(len(stack.values), _PAIRS_AT_ONCE // stack.values[0].size):
+            reduced, query, place = (array[part] for array in stack)
+            reduced += radii.take(query)
+            unsure = Entries.of(reduced <= least_sure.take(query))
+            exact = self._exact(query.take(unsure.query), place.take(unsure.point))
+            reduced.put(unsure.pair, exact)
+            ballots = self._ballots(query, place, reduced)
+            yield replace(ballots, rows=ballots.rows.astype(float))  # once, for all the windows
 
     @cached_property
     def _coordinates(self) -> Array:
@@ -154,8 +179,7 @@ class Bundle:
         if points < k:
             return np.full((tiles, queries), np.inf)
         if self.left_out:
-            ids = self.block.ids[stack.starts[:, None] + np.arange(points)]
-            hidden = self.left_out.hidden(stack.queries[:, None], ids[:, :, None])
+            hidden = self.left_out.hidden(stack.query, self.block.ids.take(stack.place))
             values = values if hidden is None else np.where(hidden, np.inf, values)
         # Deal the points into subsets. The nearest of each is a different point, so the k-th of
         # those is a bound too, and there are far fewer to sort.
@@ -165,18 +189,11 @@ class Bundle:
         least.partition(k - 1)
         return np.asarray(least[..., k - 1])
 
-    def _find(self, radii: Array) -> Iterator[_Candidates]:
-        """Rule out cells by their outlines, and then points by their tiles."""
+    def _find(self, radii: Array) -> Iterator[_Stack]:
+        """The tiles of the cells that are in reach. A value above 0 rules out a point."""
         terms = self._terms(radii)
         for near in self.measures.outlines.near(self._coordinates, radii):
-            for values, queries, starts in self._stacks(terms, near):
-                _, points, width = values.shape
-                entries = np.flatnonzero(values <= 0)
-                row = entries // width
-                tile = row // points
-                query = queries.take(entries + (tile - row) * width)
-                place = row + (starts - np.arange(len(starts)) * points).take(tile)
-                yield _Candidates(query, place, values.take(entries) + radii.take(query))
+            yield from self._stacks(terms, near)
 
     def _stacks(self, terms: Array, near: Near) -> Iterator[_Stack]:
         """The tiles of each run of points, with the queries that are near it."""
@@ -189,11 +206,13 @@ class Bundle:
             narrower = 1 << max(1, _TILE_ENTRIES // points).bit_length() - 1
             queries, runs = queries.reshape(-1, narrower), runs.repeat(queries.shape[1] // narrower)
         for part in slices(len(runs), _TILE_ENTRIES // (points * queries.shape[1])):
+            self.cores.stop_if_abandoned()
             ours, run = queries[part], runs[part]
             theirs = _runs(by_run, run)
             mismatches = self._mismatches(ours, run, near.runs)
             values = self.measures.ruler.tiles(theirs, terms.take(ours, axis=0), mismatches)
-            yield _Stack(values, ours, run * points)
+            places = (run * points)[:, None] + np.arange(points)
+            yield _Stack(values, ours[:, None], places[:, :, None])
 
     def _mismatches(self, queries: Array, run: Array, runs: int) -> Array | None:
         count = self.points.codes.shape[1]
@@ -229,14 +248,11 @@ class Bundle:
             reduced[part] = self.block.space.reduced_between(ours, theirs)
         return reduced
 
-    def _pairs(self, query: Array, place: Array, reduced: Array) -> Pairs:
-        block = self.block
-        point, rows = block.ids.take(place), block.rows.take(place)
-        pairs = Pairs(query, point, block.classes.take(place), rows, block.space.distances(reduced))
-        if self.left_out is None:
-            return pairs
-        rows -= self.left_out.rows_of_points(query, point)
-        return pairs[np.flatnonzero(rows)]
+    def _ballots(self, query: Array, place: Array, reduced: Array) -> Ballots:
+        block, rows = self.block, self.block.rows.take(place)
+        if self.left_out:
+            rows = self.left_out.rows_that_count(query, block.ids.take(place), rows)
+        return Ballots(query, block.classes.take(place), rows, block.space.distances(reduced))
 
 
 def _runs(by_run: Array, runs: Array) -> Array:

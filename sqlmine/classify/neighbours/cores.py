@@ -1,10 +1,11 @@
 """Runs NumPy's work on all cores."""
 
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
+from threading import Event
 from typing import Any, Self, TypeVar
 
 from threadpoolctl import ThreadpoolController
@@ -19,6 +20,7 @@ _R = TypeVar("_R")
 class Cores:
     count: int
     progress: Callable[..., None]
+    _is_abandoned: Event = field(default_factory=Event)
 
     @classmethod
     def of(cls, engine: EmbeddedEngine) -> Self:
@@ -35,9 +37,17 @@ class Cores:
                 results.append(result)
                 if step:
                     self.progress(step, len(results), len(tasks))
+        except BaseException:
+            self._is_abandoned.set()
+            raise
         finally:
             pool.shutdown(cancel_futures=True)
         return results
+
+    def stop_if_abandoned(self) -> None:
+        """Long work calls this now and then, so that Ctrl-C need not wait for its end."""
+        if self._is_abandoned.is_set():
+            raise CancelledError
 
 
 @contextmanager

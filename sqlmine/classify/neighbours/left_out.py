@@ -70,8 +70,9 @@ class LeftOut:
         """Whether a point has no row that counts, unless `points_needed` allows for that."""
         return None
 
-    def rows_of_points(self, query: Array, point: Array) -> Array:
-        return np.asarray(point == self.point[query])
+    def rows_that_count(self, query: Array, point: Array, rows: Array) -> Array:
+        """Of each point's `rows`. The arrays may broadcast."""
+        return np.asarray(rows - (point == self.point[query]))
 
     def rows_of_classes(self, classes: int) -> Array:
         """(queries, classes)."""
@@ -95,8 +96,14 @@ class GroupLeftOut(LeftOut):
     def hidden(self, query: Array, point: Array) -> Array:
         return np.asarray(self.groups.only_group.take(point, mode="clip") == self.group[query])
 
-    def rows_of_points(self, query: Array, point: Array) -> Array:
-        return self.groups.by_point.at(self.group[query], point)
+    def rows_that_count(self, query: Array, point: Array, rows: Array) -> Array:
+        counted: Array = rows * ~self.hidden(query, point)
+        is_shared = (rows > 1) & (self.groups.only_group.take(point, mode="clip") == _SEVERAL)
+        if is_shared.any():
+            query, point, is_shared = np.broadcast_arrays(query, point, is_shared)
+            own = self.groups.by_point.at(self.group[query[is_shared]], point[is_shared])
+            counted[is_shared] -= own
+        return counted
 
     def rows_of_classes(self, classes: int) -> Array:
         return self.groups.by_class.at(self.group[:, None], np.arange(classes))

@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
+from sqlmine.classify.neighbours.ballots import Ballots
 from sqlmine.classify.neighbours.points import Array
-from sqlmine.classify.neighbours.ranking import Pairs
 from sqlmine.classify.neighbours.search import Search
 from sqlmine.classify.neighbours.space import TOLERANCE
 from sqlmine.classify.neighbours.votes import Reduce, with_prior
@@ -16,6 +16,7 @@ from sqlmine.kernels import COMPACT_KERNELS
 from sqlmine.options.classifiers import Parzen
 
 _NEGLIGIBLE_VOTES = TOLERANCE / 100  # as a share of the nearest row's: far too few to break a tie
+_LEAST_SQUARE = np.finfo(float).tiny
 
 
 @dataclass(frozen=True)
@@ -62,7 +63,7 @@ def scores(search: Search, class_rows: Array, settings: Sequence[Parzen], reduce
     windows = Windows.of(search, settings, class_rows)
     votes = np.zeros((len(settings), len(search), len(class_rows)))
 
-    def vote(queries: slice, neighbours: Iterable[Pairs]) -> None:
+    def vote(queries: slice, neighbours: Iterable[Ballots]) -> None:
         votes[:, queries] += _votes(windows[queries], neighbours, len(class_rows))
 
     is_one_flat_window = [each.kernel for each in settings] == ["rectangular"]
@@ -70,22 +71,22 @@ def scores(search: Search, class_rows: Array, settings: Sequence[Parzen], reduce
     return reduce(with_prior(votes, settings[0].prior, class_rows, search, slice(None)))
 
 
-def _votes(windows: Windows, neighbours: Iterable[Pairs], classes: int) -> Array:
+def _votes(windows: Windows, neighbours: Iterable[Ballots], classes: int) -> Array:
     """(settings, queries, classes). Each window in turn drops the pairs that no later one needs."""
     settings, queries = windows.widths.shape
-    totals = np.zeros((settings, queries * classes))
+    totals = np.zeros((settings, queries + 1, classes))
     widest_first = np.argsort(-windows.reaches.max(axis=1), kind="stable")
     still_needed = np.maximum.accumulate(windows.reaches[widest_first[::-1]])[::-1]
-    for pairs in neighbours:
-        query, distance, rows = pairs.query, pairs.distance, pairs.rows
-        bins = query * classes + pairs.classes
+    has_gaussian = any(each.kernel == "gaussian" for each in windows.settings)
+    for ballots in neighbours:
+        if has_gaussian:
+            ballots.level_ties(windows.nearest)
         for turn, number in enumerate(widest_first):
             if turn:
-                keep = np.flatnonzero(distance <= still_needed[turn][query])
-                query, distance, rows, bins = query[keep], distance[keep], rows[keep], bins[keep]
-            weights = _weights(windows, number, query, distance)
-            np.add.at(totals[number], bins, weights * rows)
-    return totals.reshape(settings, queries, classes)
+                ballots = ballots.narrowed(still_needed[turn])
+            weights = _weights(windows, number, ballots.query, ballots.distance)
+            ballots.add_to(totals[number], weights)
+    return totals[:, :-1]
 
 
 def _weights(windows: Windows, number: int, query: Array, distance: Array) -> Array:
@@ -107,26 +108,19 @@ def _weights(windows: Windows, number: int, query: Array, distance: Array) -> Ar
 
 
 def _compact(kernel: str, distance: Array, width: Array | float) -> Array:
-    ratio = distance / _nonzero(width)
+    ratio = np.minimum(distance, width) / np.where(width > 0, width, 1)
     ratio[distance >= width * (1 - TOLERANCE)] = 1
     return np.asarray(COMPACT_KERNELS[kernel](ratio) * _is_inside_or_on_edge(distance, width))
 
 
 def _gaussian(distance: Array, width: Array | float, nearest: Array) -> Array:
     """Relative to the nearest row, which is then never lost to underflow."""
-    width = _nonzero(width)
     exponent = nearest - distance
-    exponent[exponent >= distance * -TOLERANCE] = 0
     with np.errstate(over="ignore"):
-        exponent /= width
         exponent *= distance + nearest
-        exponent /= 2 * width
+        exponent *= 0.5 / np.maximum(np.square(width), _LEAST_SQUARE)
     return np.asarray(np.exp(exponent, out=exponent))
 
 
 def _is_inside_or_on_edge(distance: Array, width: Array | float) -> Array:
     return distance * (1 - TOLERANCE) <= width
-
-
-def _nonzero(width: Array | float) -> Array:
-    return np.where(width > 0, width, 1)

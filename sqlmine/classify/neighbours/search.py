@@ -12,6 +12,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from sqlmine.classify.neighbours.ballots import Ballots
 from sqlmine.classify.neighbours.block import Block
 from sqlmine.classify.neighbours.bundle import Bundle
 from sqlmine.classify.neighbours.cores import Cores
@@ -86,7 +87,7 @@ class Search:
     def within(
         self,
         distances: Array,
-        use: Callable[[slice, Iterator[Pairs]], None],
+        use: Callable[[slice, Iterator[Ballots]], None],
         *,
         is_edge_enough: bool,
     ) -> None:
@@ -154,7 +155,7 @@ class Search:
 
         def bundle(queries: slice) -> Bundle:
             left_out = None if self.left_out is None else self.left_out[queries]
-            return Bundle(block, measures, self._measurable[queries], left_out)
+            return Bundle(self._cores, block, measures, self._measurable[queries], left_out)
 
         return bundle
 

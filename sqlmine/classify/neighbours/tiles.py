@@ -8,11 +8,36 @@ Points and queries are first written as rows of terms. Tiles come in stacks, of 
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sqlmine.classify.neighbours.points import Array
 from sqlmine.classify.neighbours.space import TOLERANCE, Space
+
+_SHARE_WORTH_A_WHOLE_TILE = 0.3
+
+
+class Entries(NamedTuple):
+    """Some entries of a stack of tiles, by their flat positions."""
+
+    pair: Array
+    point: Array
+    """Among (tiles, points)."""
+    query: Array
+    """Among (tiles, queries)."""
+
+    @classmethod
+    def of(cls, is_wanted: Array) -> "Entries":
+        _, points, queries = is_wanted.shape
+        pair = np.flatnonzero(is_wanted)
+        point = pair // queries
+        return cls(pair, point, pair + (point // points - point) * queries)
+
+
+def is_mostly_wanted(is_wanted: Array) -> bool:
+    """Whether working on all of a stack is quicker than listing these entries."""
+    return bool(np.count_nonzero(is_wanted) > _SHARE_WORTH_A_WHOLE_TILE * is_wanted.size)
 
 
 @dataclass(frozen=True)
