@@ -78,9 +78,12 @@ def matching(engine: Engine, data: Dataset, schema: Schema, decimal: str | None)
     if odd := [column for name, column in numbers.items() if not matched[name].is_number]:
         raise Error(f"The model was fitted on numbers in {listed(odd)}, but these rows have none.")
     for name, column in numbers.items():
-        if name in schema.dates and not matched[name].is_date and _has_values(engine, data, column):
+        is_date = matched[name].is_date
+        was_date = is_date if schema.dates is None else name in schema.dates
+        if is_date != was_date and _has_values(engine, data, column):
+            held, fitted = ("dates", "numbers") if is_date else ("numbers", "dates")
             raise Error(
-                f"Column {quoted(column)} holds numbers, but the model was fitted on dates."
+                f"Column {quoted(column)} holds {held}, but the model was fitted on {fitted}."
             )
     return [each.sql for each in _unguarded(engine, data, list(matched.values()), forms)]
 

@@ -31,8 +31,8 @@ class Schema:
     """For each class, what it costs to miss one of its rows."""
     forms: dict[str, Form] = field(default_factory=dict)
     """A category that is not here is matched by its exact text."""
-    dates: list[str] = field(default_factory=list)
-    """The numbers that count days since 1970."""
+    dates: list[str] | None = None
+    """The numbers that count days since 1970. The first saved format did not record them."""
     decimal: str | None = None
     """The decimal mark of the training file."""
     date_order: str | None = None

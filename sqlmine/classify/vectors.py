@@ -10,9 +10,12 @@ from sqlmine.sources import Dataset, values
 from sqlmine.sources.dataset import element_type, is_number
 from sqlmine.sources.features import Feature
 
-_NUMBER = r"([-+]?[\d.]+(e[-+]?\d+)?|[-+]?inf(inity)?|nan|null|none)"
+_NUMBER = r"(np\.float(32|64)\()?([-+]?[\d.]+(e[-+]?\d+)?|[-+]?inf(inity)?|nan|null|none)\)?"
 # Only the start is judged, so that a fault further on gets its own message.
-_LIST_OF_NUMBERS = re.compile(rf"\[\s*{_NUMBER}([,\s].*)?\]", re.IGNORECASE | re.DOTALL)
+# Round brackets need more, as (1,234) is an amount and (2, 3) may be a category.
+_LIST_OF_NUMBERS = re.compile(
+    rf"\[\s*{_NUMBER}([,\s].*)?\]|\({_NUMBER}(, {_NUMBER}){{2,}}\)", re.IGNORECASE | re.DOTALL
+)
 
 
 def holds_vectors(kind: str, profile: values.Profile | None) -> bool:
@@ -77,7 +80,7 @@ def _usual_length(engine: Engine, data: Dataset, vector: str) -> int:
 
 def _described(number: float | None) -> str:
     if number is None:
-        return "a gap, or something that is no number,"
+        return "a gap, or something that is no number (such as the ... of a shortened array),"
     if math.isnan(number):
         return "NaN"
     return "infinity" if math.isinf(number) else f"{number}, which is too large to compute with,"

@@ -19,6 +19,7 @@ _ADVICE = {
     "read-only mode": "The database is open read-only, so nothing can be stored in it.",
     "No space left": "The disk is full. Free some space and try again.",
     "Out of Memory": "Out of memory. Raise --memory-limit, lower --threads, or ask for less.",
+    "Internal Arrow Type": "A column has a type that DuckDB lacks, such as Float16. Cast it first.",
     "newer version of DuckDB": "The database is from a newer DuckDB. Upgrade the duckdb package.",
 }
 

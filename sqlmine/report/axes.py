@@ -80,7 +80,7 @@ def axes_of(classifier: Classifier) -> list[Axis]:
         assert isinstance(classifier, NeighbourClassifier)
         found = (_of_samples(classifier, index) for index in classifier.schema.numbers)
         axes = [axis for axis in found if axis is not None]
-    axes = [replace(axis, is_date=axis.name in classifier.schema.dates) for axis in axes]
+    axes = [replace(axis, is_date=axis.name in (classifier.schema.dates or [])) for axis in axes]
     return sorted(axes, key=lambda axis: axis.normal.variance_within / axis.normal.variance)
 
 

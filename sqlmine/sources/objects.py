@@ -117,8 +117,9 @@ def _are_alike_arrays(values: Sequence[Any], classes: set[type]) -> bool:
     """Arrays of one numeric type, such as embeddings, leave DuckDB nothing to guess."""
     if classes != {np.ndarray}:
         return False
-    (dtype, _), *others = {(value.dtype, value.ndim) for value in values}
-    return not others and dtype.kind in "iuf" and all(value.size for value in values)
+    (dtype, axes), *others = {(value.dtype, value.ndim) for value in values}
+    is_one_kind = not others and dtype.kind in "iuf" and axes == 1
+    return is_one_kind and all(value.size for value in values)
 
 
 def is_missing(value: Any) -> bool:

@@ -15,7 +15,7 @@ import sqlmine
 from sqlmine import KNN, Parzen
 from tests.benchmarks.harness import measure, row, summary, table, versus
 from tests.benchmarks.rules import opening
-from tests.benchmarks.workloads import MADE, PUBLIC_SAMPLES, available, database
+from tests.benchmarks.workloads import MADE, PUBLIC_SAMPLES, available, database, titled
 
 K = 5
 
@@ -91,7 +91,7 @@ def knn(folder):
         # The others need only show whether they are the fastest.
         limit = min(60, 2 + 2 * peers[0].seconds, 2 + 5 * mine.seconds)
         peers += [peer(path, each, limit=limit) for each in (with_faiss, with_ckdtree)]
-        row(name, mine, *(versus(each, mine, mostly_equal) for each in peers))
+        row(titled(name), mine, *(versus(each, mine, mostly_equal) for each in peers))
         fastest = min(peers, key=lambda each: each.seconds)
         for timings, each in zip(pairs.values(), [*peers, fastest], strict=True):
             timings.append((each, mine))
@@ -102,10 +102,20 @@ def knn(folder):
     path = database(folder, "made_100k_6")
     mine = ours(path, KNN(K, metric="manhattan", scale="none"))
     theirs = faster_algorithm(path, neighbors.KNeighborsClassifier, n_neighbors=K, p=1)
-    row("made_100k_6, Manhattan", mine, "scikit-learn", versus(theirs, mine, mostly_equal))
+    row(
+        f"{titled('made_100k_6')}, Manhattan",
+        mine,
+        "scikit-learn",
+        versus(theirs, mine, mostly_equal),
+    )
     path = database(folder, "embeddings_50k")
     mine = ours(path, KNN(K))
-    row("embeddings_50k", mine, "FAISS, exact", versus(peer(path, with_faiss), mine, mostly_equal))
+    row(
+        titled("embeddings_50k"),
+        mine,
+        "FAISS, exact",
+        versus(peer(path, with_faiss), mine, mostly_equal),
+    )
 
 
 def with_kernel_density(h, x, y, new):
@@ -140,7 +150,7 @@ def parzen(folder):
             (peer(path, partial(with_kernel_density, h), limit=2 + 25 * bell.seconds), bell)
         )
         cells = [versus(*each[-1], mostly_equal) for each in (radius_pairs, density_pairs)]
-        row(name, box, cells[0], bell, cells[1])
+        row(titled(name), box, cells[0], bell, cells[1])
     summary("RadiusNeighborsClassifier", radius_pairs)
     summary("KernelDensity", density_pairs)
 
@@ -169,7 +179,7 @@ def leave_one_out(folder):
         path = database(folder, name)
         mine = measure(opening(path), partial(tuned, source="train"), rates)
         pairs.append((peer(path, with_one_pass), mine))
-        row(name, mine, "one `kneighbors` pass", versus(*pairs[-1], close))
+        row(titled(name), mine, "one `kneighbors` pass", versus(*pairs[-1], close))
     x, y = load_iris(return_X_y=True)
     frame = pd.DataFrame(x).add_prefix("x").assign(label=y)
     mine = measure(sqlmine.connect, partial(tuned, source=frame), rates)

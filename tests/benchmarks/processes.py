@@ -14,7 +14,7 @@ from tests.benchmarks.rules import ours, with_pyfim
 from tests.benchmarks.workloads import available, database, least_count
 from tests.store.servers import postgres_server
 
-MLLIB_SECONDS = 360
+MLLIB_SECONDS = 180
 PANDAS_SCRIPT = """
 import sys, fim, pandas
 baskets = pandas.read_csv(sys.argv[1]).groupby("basket")["item"].agg(list).tolist()
@@ -48,9 +48,6 @@ def command_line(folder):
         mine = program("rules", path, "--min-support", "0.001", "--max-consequent", "1")
         peer = _python(folder, "-c", PANDAS_SCRIPT, path)
         row(f"{name}.csv to rules", mine, "pandas and PyFIM", versus(peer, mine))
-    mine = measure(sqlmine.connect, lambda db: db.load(path, table="t"))
-    peer = measure(duckdb.connect, lambda db: db.execute(f"CREATE TABLE t AS FROM '{path}'"))
-    row(f"`load` of {name}.csv", mine, "DuckDB's `read_csv`", versus(peer, mine))
 
 
 def postgres(folder):

@@ -77,6 +77,11 @@ MADE = {"made_300k_4": (300_000, 4), "made_100k_6": (100_000, 6), "made_60k_12":
 MADE |= {"made_100k_24": (100_000, 24), "made_30k_90": (30_000, 90)}
 
 
+def titled(name):
+    """With a mark if it is kept out of tuning."""
+    return f"{name} †" if name in (*MADE, "embeddings_50k") else name
+
+
 def least_count(name):
     """The first that a data set is mined at; else a support of 0.001."""
     counts = [each.least_count for each in WORKLOADS if each.data == name]

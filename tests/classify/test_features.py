@@ -129,6 +129,24 @@ def test_the_default_id_is_an_identifier_with_no_gap_or_repeat(db):
     assert training_rows(db, table.assign(who=[names[1], *names[1:]]))[0].id is None
 
 
+@pytest.mark.parametrize("as_cell", [np.array, list, tuple, lambda row: tuple(row.tolist())])
+def test_lists_are_read_however_pandas_wrote_them(db, tmp_path, as_cell):
+    points = np.random.default_rng(0).integers(-99, 99, (30, 3)) / 4
+    rows = pd.DataFrame({"e": list(points), "y": np.arange(30) % 2})
+    rows.assign(e=list(map(as_cell, points))).to_csv(tmp_path / "e.csv", index=False)
+
+    from_file, from_frame = (db.fit(KNN(k=3), e, label="y") for e in (tmp_path / "e.csv", rows))
+
+    assert from_file.neighbours(rows).rows() == from_frame.neighbours(rows).rows()
+
+
+def test_a_matrix_in_each_cell_is_refused_by_its_column(db):
+    rows = pd.DataFrame({"e": list(np.ones((4, 2, 3))), "y": list("abab")})
+
+    with pytest.raises(sqlmine.Error, match=r'"e" is a DOUBLE\[\]\[\]'):
+        db.fit(KNN(k=1), rows, label="y")
+
+
 @pytest.mark.parametrize(
     ("second", "complaint"),
     [

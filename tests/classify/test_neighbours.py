@@ -250,6 +250,8 @@ def test_new_rows_of_the_wrong_kind_are_refused(db, tmp_path):
 
     with pytest.raises(sqlmine.Error, match="fitted on dates"):
         model.predict({"v": 1.0, "day": 20240701})
+    with pytest.raises(sqlmine.Error, match="holds dates, but the model was fitted on numbers"):
+        model.predict({"v": "2024-07-01", "day": "2024-07-01"})
     with pytest.raises(sqlmine.Error, match="holds lists"):
         model.predict("SELECT [1] AS v, DATE '2024-01-01' AS day")
     with pytest.raises(sqlmine.Error, match="Column v is text"):
