@@ -47,7 +47,9 @@ def estimate(classifier: Classifier) -> Evaluation | None:
 def summary(classifier: Classifier, **more: str) -> Summary:
     """`more` holds further columns."""
     record = record_of(classifier)
-    if record.marks and record.marks.total < classifier.classes.total:
+    if record.marks is None:
+        note("There is no accuracy: with some left out for testing, too few rows remain for --k.")
+    elif record.marks.total < classifier.classes.total:
         note(f"The accuracy is that of a seeded sample of {record.marks.total:,} rows.")
     return Summary(classifier, record, more)
 

@@ -68,6 +68,19 @@ def expression(engine: Engine, column: str, kind: str, form: Form | None) -> str
     return str(category(engine.name(column), form)).strip()
 
 
+def in_local_spelling(engine: Engine, column: str, reading: values.Reading) -> str | None:
+    """SQL for the category of text such as 1,5 or 31/01/2024. None if it is not of that kind."""
+    text = f"{engine.name(column)}::STRING"
+    if reading.doubt is None and reading.style in ("day_first", "month_first"):
+        value = engine.in_dialect("parsed_time")(text, reading.style)
+    elif reading.doubt is None and reading.style == "comma":
+        value = engine.macro("sources/_spelling", "converted")(text, reading)
+    else:
+        return None
+    category = engine.macro("classify/_categories", "category")
+    return str(category(f"({value.strip()})", "value")).strip()
+
+
 def forms(
     engine: Engine, data: Dataset, columns: Sequence[str], found: Mapping[str, values.Profile]
 ) -> dict[str, Form]:

@@ -10,9 +10,10 @@ from sqlmine.messages import Error, listed, quoted
 from sqlmine.options.classifiers import TrainingOptions
 from sqlmine.sources import Dataset, Habits, features, values
 from sqlmine.sources.dataset import element_type, is_number, is_text
-from sqlmine.sources.features import Feature
+from sqlmine.sources.features import Feature, is_moment
 
 _MANY_COLUMNS = 100
+_BY_VALUE: Form = "value"
 _ONLY_NULL = ('"NULL"', "VOID")  # the type of a column with no value, in DuckDB and in Spark
 
 
@@ -22,6 +23,7 @@ class Chosen:
 
     features: list[Feature]
     forms: dict[str, Form]
+    typed: list[str]
     habits: Habits
     id: str | None
     group: str | None
@@ -47,12 +49,22 @@ def choose(
         _dated(engine, each, readings.get(each.name))
         for each in features.numbers_and_categories(engine, data, options, kept, found)
     ]
-    forms = categories.forms(engine, data, [f.name for f in singles if not f.is_number], found)
-    singles = [_in_form(engine, data, each, forms.get(each.name)) for each in singles]
+    names = [each.name for each in singles if not each.is_number]
+    spelt = values.readings(
+        {c: found[c] for c in names if c in found}, options.decimal, data.habits
+    )
+    local = _local_categories(engine, spelt)
+    forms = categories.forms(engine, data, names, found) | dict.fromkeys(local, _BY_VALUE)
+    singles = [local.get(f.name) or _in_form(engine, data, f, forms.get(f.name)) for f in singles]
+    typed = [
+        c for c in names if c in local or is_number(data.columns[c]) or is_moment(data.columns[c])
+    ]
     chosen = _unguarded(engine, data, singles, forms)
     chosen += [vectors.feature(engine, data, column) for column in lists]
     habits = data.habits if data.is_from_file else values.habits_of(readings, options.decimal)
-    return Chosen(chosen, forms, habits, defaults.id, defaults.group)
+    own = values.habits_of({name: spelt[name] for name in local})
+    habits = Habits(habits.decimal or own.decimal, habits.date_order or own.date_order)
+    return Chosen(chosen, forms, typed, habits, defaults.id, defaults.group)
 
 
 def matching(engine: Engine, data: Dataset, schema: Schema, decimal: str | None) -> list[str]:
@@ -62,6 +74,9 @@ def matching(engine: Engine, data: Dataset, schema: Schema, decimal: str | None)
     as_text = [column for column in numbers.values() if is_text(data.columns[column])]
     readings = _number_readings(engine, data, as_text, decimal, schema.habits)
     forms = {columns[name]: form for name, form in schema.forms.items()}
+    typed = [columns[name] for name in schema.typed if is_text(data.columns[columns[name]])]
+    spelt = values.readings(values.profiles(engine, data, typed), decimal, schema.habits)
+    local = _local_categories(engine, spelt)
     matched = {}
     for name, column in columns.items():
         if name in numbers and element_type(data.columns[column]):
@@ -74,7 +89,7 @@ def matching(engine: Engine, data: Dataset, schema: Schema, decimal: str | None)
             matched[name] = vectors.feature(engine, data, column, schema.widths[name])
         else:
             text = features.feature(engine, data, column, None, is_category=True)
-            matched[name] = _in_form(engine, data, text, forms.get(column))
+            matched[name] = local.get(column) or _in_form(engine, data, text, forms.get(column))
     if odd := [column for name, column in numbers.items() if not matched[name].is_number]:
         raise Error(f"The model was fitted on numbers in {listed(odd)}, but these rows have none.")
     for name, column in numbers.items():
@@ -131,6 +146,11 @@ def _unguarded(
         name: checks[name][1] for name, has_gap in zip(checks, gaps, strict=True) if not has_gap
     }
     return [replace(each, sql=bare.get(each.name, each.sql)) for each in found]
+
+
+def _local_categories(engine: Engine, readings: Mapping[str, values.Reading]) -> dict[str, Feature]:
+    found = {c: categories.in_local_spelling(engine, c, reading) for c, reading in readings.items()}
+    return {column: Feature(column, sql, False) for column, sql in found.items() if sql}
 
 
 def _in_form(engine: Engine, data: Dataset, feature: Feature, form: Form | None) -> Feature:

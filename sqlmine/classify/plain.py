@@ -42,7 +42,7 @@ def _type_of(value: Any) -> str | None:
 
 def plain_row(schema: Schema, row: Mapping[Any, Any]) -> list[Any] | None:
     """The values of f0, f1, ..., or None if the row needs the full reader."""
-    if schema.dates:
+    if schema.dates or any(type(row.get(name)) is str for name in schema.typed):
         return None
     try:
         return [

@@ -14,7 +14,7 @@ from sqlmine.options.classifiers import Method, NaiveBayes
 _LEAST_SHARE = 0.01  # of the rows; fewer repeats cannot move a figure by more than that
 # Features with few values repeat by chance: many times over, and with different labels.
 _MOST_COPIES = 4
-_MOST_DISAGREEING = 0.05  # of the repeats
+_MOST_DISAGREEING = 0.05  # of the sets of twins
 _LEAST_DISTINCT_ROWS = 20
 _LEAST_FLATTERY = 0.02  # in accuracy
 
@@ -24,21 +24,22 @@ class Repeats:
     lesson: Lesson
     rows: int
     distinct_rows: int
-    distinct_features: int
-    """How many rows differ in more than their label."""
 
     @classmethod
     def find(cls, lesson: Lesson) -> Self | None:
-        """None if too few to matter, or if groups already say which rows belong together."""
+        """None if they do not matter, or if groups already say which rows belong together."""
         engine, training = lesson.store.engine, lesson.training
         if training.group:
             return None
         engine.progress("Looking for repeated rows")
         rows, features = training.rows(engine, numbered=False), len(training.features)
-        [counts] = engine.fetch("evaluation/repeats", rows=rows, features=features)
-        found = cls(lesson, *counts)
-        are_by_chance = found._are_many_times_over and found._twins_disagree
-        return found if found.count > _LEAST_SHARE * found.rows and not are_by_chance else None
+        [(total, distinct, twins, disagreeing)] = engine.fetch(
+            "evaluation/repeats", rows=rows, features=features
+        )
+        # Then new rows will repeat them just as often, and the plain figure is the right one.
+        are_by_chance = disagreeing > _MOST_DISAGREEING * twins
+        found = cls(lesson, total, distinct)
+        return found if found.count > _LEAST_SHARE * total and not are_by_chance else None
 
     @property
     def count(self) -> int:
@@ -46,15 +47,7 @@ class Repeats:
 
     @property
     def look_like_copies(self) -> bool:
-        return not (self._are_many_times_over or self._twins_disagree)
-
-    @property
-    def _are_many_times_over(self) -> bool:
-        return self.rows > _MOST_COPIES * self.distinct_rows
-
-    @property
-    def _twins_disagree(self) -> bool:
-        return self.distinct_rows - self.distinct_features > _MOST_DISAGREEING * self.count
+        return self.rows <= _MOST_COPIES * self.distinct_rows
 
     @cached_property
     def without(self) -> Lesson:

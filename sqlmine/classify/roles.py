@@ -14,7 +14,17 @@ from sqlmine.sources.features import ENOUGH_ROWS, Counts
 # What our readers, R, pandas and Spark call a first column with no name.
 _UNNAMED = re.compile(r"column1|\.\.\.1|__index_level_0__|_c0")
 _NUMBERED = re.compile(r"(column|_c)\d+")
+_PEOPLE = "customer|cust|client|patient|user|member|person|participant|visitor|employee|student"
+_OTHER_KEYED = "account|order|invoice|transaction|receipt|ticket|session|subject|household|device"
+_KEY_ENDING = r"[\W_]?(id|key|no\.?|nr\.?|num|number|code|ref)"
+_PERSON = re.compile(rf"({_PEOPLE})({_KEY_ENDING})?", re.IGNORECASE)
+_OTHER_KEY = re.compile(rf"({_OTHER_KEYED}){_KEY_ENDING}|invoice", re.IGNORECASE)
 _MOST_ROWS_TO_A_KEY = 30
+_LEAST_PEOPLE = 10
+_TIME_NAME = re.compile(r"(?i:(.*[\W_])?(date|datetime|timestamp|ts)|.+_at)|.*[a-z](Date|At)")
+# As in 20240131, and the seconds or milliseconds since 1970.
+_TIMES_AS_NUMBERS = [(19000101, 21001231), (5e8, 4e9), (5e11, 4e12)]
+_MONTH = re.compile(r"(19|20)\d\d-(0[1-9]|1[0-2])")
 _DATES = {"year_first", "day_first", "month_first", "day_or_month_first"}
 
 
@@ -36,14 +46,14 @@ def defaults(
 ) -> Defaults:
     """Says what it leaves out, and why. `found` profiles the columns of text."""
     candidates = features.unchosen(data, options, columns)
-    times = [c for c in candidates if _holds_times(data.columns[c], found.get(c, {}))]
+    times = _times(engine, data, candidates, found)
     candidates = [column for column in candidates if column not in times]
     unnamed = _unnamed(data, candidates)
-    uuids = [column for column in candidates if data.columns[column] == "UUID"]
-    suspects = dict.fromkeys([*features.possible_keys(engine, data, candidates), *unnamed, *uuids])
+    named = [column for column in candidates if _is_named_as_a_key(column, data.columns[column])]
+    suspects = dict.fromkeys([*features.possible_keys(engine, data, candidates), *unnamed, *named])
     counts = features.counts(engine, data, list(suspects))
 
-    keys = [c for c in counts if (is_key_name(c) or c in uuids) and _has_few_rows_each(counts[c])]
+    keys = [column for column in named if _is_key(column, counts[column])]
     group = (
         None if options.group else min(keys, key=lambda c: (counts[c].distinct, c), default=None)
     )
@@ -55,16 +65,38 @@ def defaults(
     is_prose = any(column in found and column not in counts for column in identifiers)
     hint = " For free text, use `fit bayes` with --text." if is_prose else ""
     features.note_identifiers([c for c in identifiers if c not in row_numbers], hint)
+    _note_kept_keys([c for c in named if c not in (*identifiers, group)], counts)
 
     ids = [c for c in identifiers if _names_every_row(counts.get(c), found.get(c))]
-    best_id = min(ids, key=lambda c: (c in unnamed, not is_key_name(c), c), default=None)
+    best_id = min(ids, key=lambda c: (c in unnamed, c not in named, c), default=None)
     return Defaults({*times, *identifiers, *filter(None, [group])}, best_id, group)
 
 
-def _holds_times(kind: str, profile: values.Profile) -> bool:
-    spellings = set(profile) - {"blank", "missing"}
-    is_typed = kind.startswith(("DATE", "TIME")) and not kind.endswith("]")
-    return is_typed or bool(spellings and spellings <= _DATES)
+def _times(
+    engine: Engine, data: Dataset, columns: Sequence[str], found: Mapping[str, values.Profile]
+) -> list[str]:
+    """Whole numbers are taken for times only if their column's name says so too."""
+    numbers = [c for c in columns if is_whole(data.columns[c]) and _TIME_NAME.fullmatch(c)]
+    ranges = features.aggregates(engine, data, ["min({})", "max({})"], numbers)
+
+    def holds_times(column: str) -> bool:
+        kind, profile = data.columns[column], found.get(column, {})
+        spellings = set(profile) - {"blank", "missing"}
+        if column in ranges:
+            low, high = (each or 0 for each in ranges[column])
+            return any(first <= low and high <= last for first, last in _TIMES_AS_NUMBERS)
+        if spellings == {"word"}:
+            return _MONTH.fullmatch(profile["word"].example) is not None
+        is_typed = kind.startswith(("DATE", "TIME")) and not kind.endswith("]")
+        return is_typed or bool(spellings and spellings <= _DATES)
+
+    return list(filter(holds_times, columns))
+
+
+def _is_named_as_a_key(column: str, kind: str) -> bool:
+    is_spelt_out = _PERSON.fullmatch(column) or _OTHER_KEY.fullmatch(column)
+    may_name = is_whole(kind) or is_text(kind)
+    return kind == "UUID" or is_key_name(column) or bool(is_spelt_out and may_name)
 
 
 def _unnamed(data: Dataset, columns: Sequence[str]) -> list[str]:
@@ -78,10 +110,21 @@ def _unnamed(data: Dataset, columns: Sequence[str]) -> list[str]:
     ]
 
 
-def _has_few_rows_each(key: Counts) -> bool:
-    """True of customers, who are many, and not of a handful of shops."""
-    most_rows = key.distinct * min(key.distinct, _MOST_ROWS_TO_A_KEY)
-    return max(ENOUGH_ROWS, key.distinct + 1) <= key.filled <= most_rows
+def _is_key(column: str, key: Counts) -> bool:
+    """Whether new rows will have new values: true of customers, and not of a handful of shops."""
+    are_people = _PERSON.fullmatch(column) and key.distinct >= _LEAST_PEOPLE
+    has_few_rows_each = key.filled <= key.distinct * min(key.distinct, _MOST_ROWS_TO_A_KEY)
+    has_repeats = key.filled >= max(ENOUGH_ROWS, key.distinct + 1)
+    return has_repeats and bool(are_people or has_few_rows_each)
+
+
+def _note_kept_keys(columns: Sequence[str], counts: Mapping[str, Counts]) -> None:
+    for column in columns:
+        if counts[column].distinct >= _LEAST_PEOPLE:
+            note(
+                f"Kept {quoted(column)} as a feature, since it has many rows to a value. "
+                "If new rows will have new values there, name it with --group."
+            )
 
 
 def _names_every_row(counts: Counts | None, profile: values.Profile | None) -> bool:

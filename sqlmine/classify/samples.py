@@ -33,6 +33,7 @@ class Training:
     """spelling, label, class (from 0, in the labels' order), n."""
     ignore_case: bool
     forms: dict[str, Form]
+    typed: list[str]
     id: Key | None
     group: Key | None
 
@@ -69,7 +70,16 @@ class Training:
         group = keys.checked_group(engine, data, grouped_by, label_sql) if grouped_by else None
         data = replace(data, habits=chosen.habits)
         return cls(
-            data, label, label_sql, found, classes, options.ignore_case, chosen.forms, row_id, group
+            data,
+            label,
+            label_sql,
+            found,
+            classes,
+            options.ignore_case,
+            chosen.forms,
+            chosen.typed,
+            row_id,
+            group,
         )
 
     def schema(self, kinds: Sequence[Kind] | None = None) -> Schema:
@@ -83,6 +93,7 @@ class Training:
             id=self.id.column if self.id else None,
             group=self.group.column if self.group else None,
             forms=self.forms,
+            typed=self.typed,
             dates=[each.name for each in self.features if each.is_date],
             decimal=self.data.habits.decimal,
             date_order=self.data.habits.date_order,

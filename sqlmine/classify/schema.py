@@ -31,6 +31,8 @@ class Schema:
     """For each class, what it costs to miss one of its rows."""
     forms: dict[str, Form] = field(default_factory=dict)
     """A category that is not here is matched by its exact text."""
+    typed: list[str] = field(default_factory=list)
+    """The categories that are numbers or dates, which a file may write in a local way."""
     dates: list[str] | None = None
     """The numbers that count days since 1970. The first saved format did not record them."""
     decimal: str | None = None

@@ -139,7 +139,7 @@ def possible_keys(engine: Engine, data: Dataset, columns: Sequence[str]) -> list
 
 
 def counts(engine: Engine, data: Dataset, columns: Sequence[str]) -> dict[str, Counts]:
-    found = _aggregates(engine, data, ["count(*)", "count({})", "count(DISTINCT {})"], columns)
+    found = aggregates(engine, data, ["count(*)", "count({})", "count(DISTINCT {})"], columns)
     return {column: Counts(*numbers) for column, numbers in found.items()}
 
 
@@ -179,7 +179,7 @@ def _distinct_at_first(engine: Engine, data: Dataset, columns: Sequence[str]) ->
 
 def _unbroken_runs(engine: Engine, data: Dataset, columns: Sequence[str]) -> set[str]:
     """The columns of whole numbers that span as many numbers as they have rows, as 1, 2, 3 do."""
-    spans = _aggregates(engine, data, ["count({})", "min({})", "max({})"], columns)
+    spans = aggregates(engine, data, ["count({})", "min({})", "max({})"], columns)
     return {
         column
         for column, (rows, low, high) in spans.items()
@@ -193,7 +193,7 @@ def _is_mostly_distinct(profile: values.Profile) -> bool:
     return rows >= ENOUGH_ROWS and distinct > _DISTINCT_SHARE * rows
 
 
-def _aggregates(
+def aggregates(
     engine: Engine, data: Dataset, functions: Sequence[str], columns: Sequence[str]
 ) -> dict[str, Sequence[int]]:
     """Each function of each column, from one query."""

@@ -335,3 +335,18 @@ def test_a_few_whole_numbers_with_a_unit_are_categories(db):
     table = {"term": ["36 months", "60 months"] * 15, "y": [0, 1] * 15}
 
     assert training_rows(db, table)[0].features == {"term": "category"}
+
+
+@pytest.mark.parametrize("method", METHODS)
+@pytest.mark.parametrize("written", [("31/01/2024", "01/02/2024"), ("1,5", "2,25")])
+def test_a_category_in_a_local_spelling_is_matched_by_its_value(db, tmp_path, method, written):
+    path = tmp_path / "local.csv"
+    path.write_text("c;y\n" + "{};a\n{};b\n".format(*written) * 2)
+    db.load(path, table="typed")
+
+    for training in (path, "typed"):
+        model = db.fit(method, training, label="y", categories="c")
+        for new in (path, "typed"):
+            assert [row["predicted"] for row in model.predict(new)] == list("abab")
+    model = db.fit(method, path, label="y", categories="c")
+    assert model.predict({"c": written[1]}).rows()[0]["predicted"] == "b"

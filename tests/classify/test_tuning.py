@@ -121,6 +121,43 @@ def test_a_customer_does_not_vouch_for_itself(anywhere, method, group):
     assert printed(model)["accuracy"] < 0.65
 
 
+@pytest.mark.parametrize("name", ["customerid", "Customer", "patient_no", "AccountNumber"])
+def test_a_key_is_known_by_its_usual_names(db, name):
+    model = db.fit(KNN(1), customers().rename(columns={"customer_id": name}), label="y")
+
+    assert name not in model.features
+    assert printed(model)["accuracy"] < 0.65
+
+
+@pytest.mark.parametrize(("name", "is_feature"), [("customer_id", False), ("store_id", True)])
+def test_with_many_rows_each_only_people_are_groups(db, caplog, name, is_feature):
+    rows = noise(0, 600).assign(**{name: np.arange(600) // 40})
+
+    assert (name in db.fit(KNN(1), rows, label="y").features) == is_feature
+    assert ("name it with --group" in caplog.text) == is_feature
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "is_feature"),
+    [
+        ("created_at", 1_700_000_000 + 3600 * np.arange(60), False),
+        ("OrderDate", 20200101 + np.arange(60) // 3, False),
+        ("month", [f"2020-{1 + n // 5:02}" for n in range(60)], False),
+        ("revenue", 1_700_000_000 + 3600 * np.arange(60), True),
+        ("sales_to_date", 7 * np.arange(60), True),
+    ],
+)
+def test_times_that_are_not_typed_as_such(db, name, values, is_feature):
+    model = db.fit(KNN(1), noise(0).assign(**{name: values}), label="y")
+
+    assert (name in model.features) == is_feature
+
+
+def test_a_k_that_leaves_no_room_for_testing_is_explained(db, caplog):
+    assert printed(db.fit(KNN(60), noise(0), label="y"))["accuracy"] is None
+    assert "too few rows remain for --k" in caplog.text
+
+
 @pytest.mark.parametrize(
     ("labels", "costs"),
     [
@@ -183,6 +220,15 @@ def test_rows_that_repeat_by_chance_are_tuned_on(db):
     rows = flags.assign(y=flags.sum(axis=1) % 2)
 
     assert db.fit(Parzen(), rows, label="y").evaluate(rows).accuracy == 1
+
+
+def test_different_cases_that_look_alike_are_not_called_repeats(db, caplog):
+    chance = np.random.default_rng(0)
+    rows = pd.DataFrame(chance.integers(4, size=(2000, 2)), columns=["u", "v"])
+
+    printed(db.fit(KNN(), rows.assign(y=chance.random(2000) < rows.u / 4), label="y"))
+
+    assert "repeated" not in caplog.text
 
 
 def test_a_model_with_its_own_rows_outlives_their_table(db):

@@ -1,7 +1,7 @@
 """A naive Bayes classifier: moments and counts, and the SQL that scores with them."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Self
@@ -17,13 +17,15 @@ from sqlmine.classify.bayes.scales import AS_IT_IS, Scale
 from sqlmine.classify.bayes.terms import Terms
 from sqlmine.classify.classifier import Classifier
 from sqlmine.classify.samples import Training
-from sqlmine.classify.schema import LARGEST, Schema
+from sqlmine.classify.schema import Schema
 from sqlmine.engine import Relation
 from sqlmine.messages import Error, counted, note
 from sqlmine.options.classifiers import FitOptions, NaiveBayes
 from sqlmine.store import Contents, DuckStore, Store
 
 _BELL = np.linspace(-4, 4, 121)  # deviations from the mean
+_FAR_SPANS = 100  # of the training values; a new value so far beyond them can only be a mistake
+_ABSURD_SCORE = -(_FAR_SPANS**2) / 2  # such a value scores far below this in every class
 
 
 class BayesClassifier(Classifier):
@@ -91,25 +93,33 @@ class BayesClassifier(Classifier):
         return replace(self._terms, costs=self.schema.costs)
 
     def score(self, rows: Relation, count: int, *, explain: bool) -> Relation:
-        engine, terms, scaled = self.engine, self.terms, self._on_scales(rows, ["number"])
+        engine, terms = self.engine, self.terms
         engine.progress("Scoring")
-        scores = engine.create(
-            "bayes/scores",
-            rows=scaled,
-            terms=terms,
-            joined=terms.joined(count),
-            with_runner_up=explain,
-        )
-        [(has_absurd_score, skipped)] = engine.rows(
-            f"SELECT min(best) < {-LARGEST}, sum(skipped) FROM {scores}"
-        )
+
+        def scored(scales: Mapping[int, Scale]) -> tuple[Relation, Relation, float, int]:
+            scaled = in_columns(engine, rows, ["number"], self.columns, scales)
+            scores = engine.create(
+                "bayes/scores",
+                rows=scaled,
+                terms=terms,
+                joined=terms.joined(count),
+                with_runner_up=explain,
+            )
+            [(worst, skipped)] = engine.rows(f"SELECT min(best), sum(skipped) FROM {scores}")
+            return scaled, scores, worst or 0, skipped
+
+        # Fencing every number is slow. Under a bell curve, the score shows whether it is needed.
+        scaled, scores, worst, skipped = scored(self._fenced if terms.grids else self._scales)
+        is_absurd = worst < _ABSURD_SCORE
         # A grid or a fence would give infinity an ordinary score.
-        if has_absurd_score or terms.grids or self._scales:
+        if is_absurd or terms.grids or self._scales:
             refuse_too_large(
                 engine, in_columns(engine, rows, ["number"], self.columns), self.columns
             )
+        if is_absurd and not terms.grids:
+            scaled, scores, _, skipped = scored(self._fenced)
         if skipped:
-            note(f"Skipped {counted(skipped, 'value')}, missing or not seen in training.")
+            note(f"Skipped {counted(skipped, 'value')}, missing, far out or not seen in training.")
         if not explain:
             return scores
         by_index = map(self.columns.get, range(max(self.columns) + 1))
@@ -126,9 +136,8 @@ class BayesClassifier(Classifier):
         engine.progress("Leaving one out")
         kept = ["number", "class AS actual", *(["grp"] if grouped else [])]
         # Read more than once, so numbered once.
-        rows = engine.store(
-            self._on_scales(self._training.rows(engine, numbered=True), kept), "rows"
-        )
+        rows = self._training.rows(engine, numbered=True)
+        rows = engine.store(in_columns(engine, rows, kept, self.columns, self._scales), "rows")
         tested = engine.rows(f"SELECT count(*) FROM {rows} GROUP BY actual ORDER BY actual")
         if [n for (n,) in tested] != self.classes.rows:
             raise Error("The training table has changed since this model was fitted. Fit again.")
@@ -170,7 +179,7 @@ class BayesClassifier(Classifier):
         parts = self.parts | saving.tables_of(self.engine, self.numbers)
         macros = {}
         if isinstance(self.store, DuckStore):
-            macros["predict"] = predict_macro(self, self.terms, self._on_scales)
+            macros["predict"] = predict_macro(self, self.terms, self.columns, self._fenced)
         return replace(super().contents(training), parts=parts, macros=macros)
 
     @cached_property
@@ -185,6 +194,14 @@ class BayesClassifier(Classifier):
     def _scales(self) -> dict[int, Scale]:
         return {index: each.scale for index, each in self.numbers.items() if each.scale != AS_IT_IS}
 
-    def _on_scales(self, rows: Relation, kept: Sequence[str]) -> Relation:
-        """From rows of features: the `kept` columns, and those that the terms score."""
-        return in_columns(self.engine, rows, kept, self.columns, self._scales)
+    @cached_property
+    def _fenced(self) -> dict[int, Scale]:
+        """The scales, with distant fences round the other numbers. The first format had none."""
+        if "moments" in self.parts and "scales" not in self.parts:
+            return self._scales
+        scales = {}
+        for index, number in self.numbers.items():
+            low, high = number.normal.low, number.normal.high
+            reach = _FAR_SPANS * (high - low)
+            scales[index] = Scale(least=low - reach, greatest=high + reach)
+        return scales | self._scales

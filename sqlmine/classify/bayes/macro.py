@@ -1,9 +1,11 @@
 """NAME_predict: a naive Bayes model written out as one DuckDB macro."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
+from sqlmine.classify.bayes.columns import Column, in_columns
+from sqlmine.classify.bayes.scales import Scale
 from sqlmine.classify.bayes.terms import Terms
 from sqlmine.classify.classifier import Classifier, Predictions
 from sqlmine.classify.samples import Inputs
@@ -13,7 +15,7 @@ _ONLY_FOR_LEAVE_ONE_OUT = ("n_", "total_", "seen", "different")  # the starts of
 
 
 @dataclass(frozen=True)
-class _Column:
+class _Inlined:
     """A column of a table that the macro carries in its own text."""
 
     name: str
@@ -22,11 +24,11 @@ class _Column:
 
 
 def predict_macro(
-    classifier: Classifier, terms: Terms, on_scales: Callable[[Relation, Sequence[str]], Relation]
+    classifier: Classifier, terms: Terms, columns: Mapping[int, Column], scales: Mapping[int, Scale]
 ) -> str:
-    """The macro's parameters and body. `on_scales` makes the rows that `terms` score."""
+    """The macro's parameters and body."""
     engine = classifier.engine
-    written_out: dict[str, list[_Column]] = {}
+    written_out: dict[str, list[_Inlined]] = {}
 
     def inlined(table: Relation) -> Relation:
         name = f"_sqlmine_table_{len(written_out)}"
@@ -40,17 +42,17 @@ def predict_macro(
     classes = as_text.select(f"class, label::{label_type} AS label")
 
     inputs = Inputs.of_macro(engine, classifier.schema, "_sqlmine_inputs")
-    rows = on_scales(inputs.rows(engine), ["number"])
+    rows = in_columns(engine, inputs.rows(engine), ["number"], columns, scales)
     scores = engine.query("bayes/scores", rows=rows, terms=terms, joined=[], with_runner_up=False)
     predictions = Predictions(inputs, scores, classes, classifier.classes.names).rows(engine)
     return engine.render("bayes/macro", inputs=inputs, tables=written_out, predictions=predictions)
 
 
-def _columns(engine: Engine, table: Relation) -> list[_Column]:
+def _columns(engine: Engine, table: Relation) -> list[_Inlined]:
     types = engine.columns(table)
     needed = [name for name in types if not name.startswith(_ONLY_FOR_LEAVE_ONE_OUT)]
     rows = engine.rows(table.select(", ".join(needed)).query)
     return [
-        _Column(name, types[name], json.dumps([row[place] for row in rows]))
+        _Inlined(name, types[name], json.dumps([row[place] for row in rows]))
         for place, name in enumerate(needed)
     ]

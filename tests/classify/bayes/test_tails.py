@@ -8,6 +8,7 @@ from sklearn.naive_bayes import GaussianNB
 
 import sqlmine
 from sqlmine import NaiveBayes
+from sqlmine.samples import IRIS
 
 pytestmark = pytest.mark.parametrize("density", ["gaussian", "kernel"])
 
@@ -121,3 +122,17 @@ def test_a_curve_is_in_the_numbers_own_units(db, density):
     assert np.log(values[heights.argmax()]) == pytest.approx(12, abs=0.6)
     scaled = classifier.numbers[0].scale.applied(values)
     assert np.sum(np.diff(scaled) * heights[1:]) == pytest.approx(1, abs=0.01)
+
+
+def test_a_wild_value_in_a_new_row_is_skipped_though_training_had_none(db, density):
+    db.load(IRIS)
+    model = db.fit(NaiveBayes(density=density), "iris", label="species", save="m")
+    for name, value in [("wild", "9999"), ("gaps", "NULL")]:
+        db.sql(
+            f"CREATE VIEW {name} AS SELECT * REPLACE ({value}::DOUBLE AS petal_length) FROM iris"
+        )
+
+    expected = pytest.approx([row["p_setosa"] for row in model.predict("gaps")])
+
+    assert [row["p_setosa"] for row in model.predict("wild")] == expected
+    assert [row["p_setosa"] for row in db.sql("FROM m_predict('wild')")] == expected
