@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from sqlmine.engine import Engine, Relation
-from sqlmine.messages import Error, note, quoted, suggestion
+from sqlmine.messages import Error, folded, listed, note, quoted, suggestion
 
 _MOST_TO_SUGGEST_FROM = 200_000
 
@@ -42,4 +42,14 @@ class Vocabulary:
         if unknown := [name for place, name in enumerate(names) if place not in found]:
             some = self.rows.select("DISTINCT spelling", f"LIMIT {_MOST_TO_SUGGEST_FROM}")
             spellings = [spelling for (spelling,) in self.engine.rows(some.query)]
-            yield from ((name, suggestion(name, spellings)) for name in unknown)
+            for name in unknown:
+                _refuse_shared(name, spellings)
+                yield name, suggestion(name, spellings)
+
+
+def _refuse_shared(name: str, spellings: Sequence[str]) -> None:
+    """Items that share a name are spelt with their codes, as in `Mug (A1)`."""
+    start = folded(f"{name.strip()} (")
+    sharers = sorted(each for each in spellings if folded(each).startswith(start))
+    if len(sharers) > 1:
+        raise Error(f"Several items are called {quoted(name)}. Give one of {listed(sharers)}.")

@@ -1,10 +1,11 @@
 """Sections for results that were mined with --by. Each group is ranked by itself."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 
 from sqlmine.association.ranking import Ranking
 from sqlmine.messages import counted
-from sqlmine.pictures.associations import MOST_BARS, Group, Row, Selection, rule_name
+from sqlmine.pictures.associations import MOST_BARS, MOST_DOTS, Group, Row, Selection, rule_name
 from sqlmine.pictures.style import GREY, colour
 from sqlmine.pictures.wording import percent
 from sqlmine.report.page import Section
@@ -47,12 +48,15 @@ def rules_of_each(chosen: Selection, phrases: Phrases, groups: Sequence[Group]) 
 
 
 def side_by_side(chosen: Selection, listed: Selection, phrases: Phrases) -> list[Section]:
-    """The leading rules' confidence in each group. No section if only one group has rules."""
+    """Shared rules' confidence in each group. No section if only one group has rules."""
     if len(chosen.groups) < 2:
         return []
-    ungrouped = (row | {"group": None} for row in chosen.rows)
-    compared = [rule_name(row) for row in phrases.distinct(ungrouped)[:_MOST_COMPARED]]
     found = {(rule_name(row), row["group"]): row for row in listed.rows}
+    sharers = Counter(name for name, group in found if group in chosen.groups)
+    # A rule of one group alone would give a row of dashes, which compares nothing.
+    most_shared = sorted([*chosen.rows, *listed.rows], key=lambda row: -sharers[rule_name(row)])
+    ungrouped = (row | {"group": None} for row in most_shared[:MOST_DOTS])
+    compared = [rule_name(row) for row in phrases.distinct(ungrouped)[:_MOST_COMPARED]]
 
     def cell(row: Row | None) -> Cell:
         if row is None:
@@ -61,8 +65,8 @@ def side_by_side(chosen: Selection, listed: Selection, phrases: Phrases) -> list
 
     rows = [(name, [cell(found.get((name, each))) for each in chosen.groups]) for name in compared]
     caption = (
-        "How often each leading rule comes true in each group, and in how many baskets. A dash "
-        "means that it is not among that group's rules here, not that it never happens."
+        "The rules that the most groups share: how often each comes true, and in how many baskets. "
+        "A dash means that it is not among that group's rules, not that it never happens."
     )
     headings = [f"{group.name}\n{counted(group.baskets, 'basket')}" for group in chosen.groups]
     grid = Grid("rule", headings, rows)

@@ -18,7 +18,11 @@ _MOST_LINKS = 20
 _MOST_PRODUCTS, _PARTNERS_OF_EACH = 8, 5
 _ABOUT_MONEY = {
     "value": ("Where the money is", "Rules share baskets, so do not add these up."),
-    "upside": ("What an offer could add", "It is a ceiling, not a forecast."),
+    "upside": (
+        "What an offer could add",
+        "It is a ceiling, not a forecast: it is far off where the rule seldom comes true, and bulk "
+        "orders raise it. Rules share baskets, so do not add these up.",
+    ),
 }
 
 

@@ -26,9 +26,12 @@ def verdict(classifier: Classifier, evaluation: Evaluation, record: Record) -> S
     sentences = [*_against_guessing(classifier, marks), *_hardest_class(evaluation)]
     if costs := classifier.schema.costs:
         worth = [cost * rows for cost, rows in zip(costs, marks.rows, strict=True)]
-        sentences.append(
-            f"Its mistakes on these rows cost {marks.cost(costs):,.6g}. "
-            f"The cheapest fixed answer would cost {sum(worth) - max(worth):,.6g}."
+        cost = f"Its mistakes on these rows cost {marks.cost(costs):,.6g}."
+        if record.is_tuned:
+            cost = f"On as many new rows, its mistakes would cost about {marks.cost(costs):,.4g}."
+        # It leads, since it is what the model was asked to keep low.
+        sentences.insert(
+            0, f"{cost} The cheapest fixed answer would cost {sum(worth) - max(worth):,.6g}."
         )
     total, group = classifier.classes.total, classifier.schema.group
     sample = f"a sample of {marks.total:,} of " if marks.total < total else ""
@@ -36,7 +39,7 @@ def verdict(classifier: Classifier, evaluation: Evaluation, record: Record) -> S
     caption = f"Each of {sample}the {counted(total, 'training row')} was predicted from {others}."
     if record.is_tuned and percent(marks.accuracy) != percent(evaluation.accuracy):
         caption += (
-            " The accuracy here allows for the luck in choosing the settings. The pictures below "
+            " The figures here allow for the luck in choosing the settings. The pictures below "
             f"do not, and add up to {percent(evaluation.accuracy)}."
         )
     sentences += record.remarks
@@ -46,6 +49,8 @@ def verdict(classifier: Classifier, evaluation: Evaluation, record: Record) -> S
 def _against_guessing(classifier: Classifier, marks: Marks) -> Iterator[str]:
     largest = name_of(classifier.classes.labels[marks.rows.index(max(marks.rows))])
     outcome = "" if marks.accuracy > marks.baseline else ", so by this measure the model is no help"
+    if outcome and (classifier.schema.costs or classifier.method.prior == "uniform"):
+        outcome = ", but this model accepts more false alarms to miss less of what matters"
     yield (
         f"It gets {percent(marks.accuracy)} of the rows right. Always answering “{largest}” "
         f"would get {percent(marks.baseline)} (the baseline){outcome}."

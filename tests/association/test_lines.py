@@ -166,3 +166,16 @@ def test_bad_values_are_named(db, tmp_path, is_file, columns, options, message):
 def test_options_that_cannot_work_are_refused(db, options, message):
     with pytest.raises(Error, match=message):
         db.rules(pd.DataFrame({"item": [["a"]], "paid": [1]}), **options)
+
+
+def test_a_name_that_two_items_share_is_asked_about(db):
+    lines = (
+        "FROM (VALUES (1, 'A1', 'Mug'), (1, 'T', 'Tea'), (2, 'A2', 'Mug')) t(basket, item, name)"
+    )
+    db.rules(lines, item_name="name", min_count=1, save="r")
+    question = r'Several items are called "Mug". Give one of "Mug \(A1\)", "Mug \(A2\)"'
+
+    with pytest.raises(Error, match=question):
+        db.rules(lines, item_name="name", min_count=1, antecedent="Mug")
+    with pytest.raises(Error, match=question):
+        db.recommend("r", have="Mug")

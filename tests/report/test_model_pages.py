@@ -49,7 +49,7 @@ def test_the_accuracy_is_the_one_that_fit_printed(anywhere, read):
     [summary] = anywhere.fit(KNN(), IRIS, label="species", save="m").summary()
     page = read("m")
     assert page.facts["accuracy"] == f"{summary['accuracy']:.1%}"
-    assert "allows for the luck in choosing" in page["How good is it?"].caption
+    assert "allow for the luck in choosing" in page["How good is it?"].caption
 
 
 def test_the_curves_and_the_calibration_agree_with_scikit_learn(anywhere, read):
@@ -142,7 +142,7 @@ def test_the_cost_is_set_against_a_fixed_answer(anywhere, read):
     model = anywhere.fit(NaiveBayes(), payments(2), label="kind", costs={"fraud": 5}, save="m")
     page = read("m")
     assert "cost fraud=5" in page.header
-    assert page["How good is it?"].sentences[-1] == (
+    assert page["How good is it?"].sentences[0] == (
         f"Its mistakes on these rows cost {model.evaluate().cost:g}. "
         "The cheapest fixed answer would cost 100."
     )

@@ -87,6 +87,8 @@ def test_groups_stand_side_by_side_from_the_largest(shop, read):
     for rule, *cells in rows:
         own = [found.get((rule, shop)) for shop in SHOPS]
         assert cells == [f"{r['confidence']:.0%} ({r['count']})" if r else "–" for r in own]
+    sharers = Counter(rule for rule, _ in found)
+    assert sharers[rows[0][0]] == max(sharers.values()) > 1
 
     for traces in (page["How common, and how reliable"].traces, rules.plot().data):
         assert [len(trace["x"]) for trace in traces] == [results[shop] for shop in SHOPS]
