@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from decimal import Decimal
 from typing import NamedTuple
+from unicodedata import normalize
 
 from sqlmine.classify.labels import label_expression
 from sqlmine.engine import Engine, Relation
@@ -107,10 +108,17 @@ def _note_doubtful_classes(label: str, found: _Found) -> None:
     if gaps := sorted(text for text in found.texts if text.lower() in _SIGNS_OF_A_GAP):
         note(f"{what} {listed(gaps)} among its classes. To leave such rows out, use --where.")
     spellings = defaultdict(list)
-    for text in sorted(filter(_DECIMAL.fullmatch, found.texts)):
-        spellings[Decimal(text.replace(",", "."))].append(text)
+    for text in sorted(found.texts):
+        spellings[_likely_meaning(text)].append(text)
     if same := next((texts for texts in spellings.values() if len(texts) > 1), None):
         note(f"{what} {listed(same)} as different classes. If they are one, write them one way.")
+
+
+def _likely_meaning(label: str) -> Decimal | str:
+    """A number's value, or a word without a full stop and in ordinary letters."""
+    if _DECIMAL.fullmatch(label):
+        return Decimal(label.replace(",", "."))
+    return normalize("NFKC", label).rstrip(".")
 
 
 def _check_limit(label: str, found: _Found, most: int) -> None:

@@ -144,3 +144,10 @@ def test_many_whole_numbers_with_rare_ones_get_a_note(db, caplog):
     db.fit(KNN(k=1), labelled_by("if(id = 0, 99, id % 60)"), label="y")
 
     assert "If it is a measurement" in caplog.text
+
+
+@pytest.mark.parametrize("slip", ["no.", "ｎｏ"])
+def test_a_label_that_is_nearly_another_is_noted(db, caplog, slip):
+    db.fit("bayes", {"x": [1, 2, 3, 9], "y": ["no", "no", slip, "yes"]}, label="y")
+
+    assert f'"no", "{slip}" as different classes' in caplog.text
