@@ -1,8 +1,5 @@
 """Naive Bayes against scikit-learn, and how its cost grows with classes and with columns."""
 
-from functools import partial
-
-import duckdb
 import numpy as np
 import pandas as pd
 from sklearn import naive_bayes
@@ -11,6 +8,7 @@ from sklearn.preprocessing import OrdinalEncoder
 
 import sqlmine
 from sqlmine import NaiveBayes
+from tests.benchmarks.classifiers import mostly_equal, ours, peer
 from tests.benchmarks.harness import measure, row, table, versus
 from tests.benchmarks.workloads import database
 
@@ -31,36 +29,6 @@ def with_multinomial_nb(x, y, new):
     words = CountVectorizer()
     model = naive_bayes.MultinomialNB().fit(words.fit_transform(x[:, 0]), y)
     return model.predict(words.transform(new[:, 0]))
-
-
-def ours(path, method):
-    def job(db):
-        result = db.fit(method, "train", label="label").predict("test")
-        result.limit(100).rows()
-        return result
-
-    def labels(result):
-        return np.asarray(result.relation.select("predicted").fetchnumpy()["predicted"])
-
-    return measure(partial(sqlmine.connect, path, read_only=True), job, labels)
-
-
-def peer(path, classify):
-    """`classify` takes the training features, their labels, and the features to label."""
-
-    def fetched(connection, part):
-        columns = connection.execute(f"FROM {part}").fetchnumpy()
-        labels = columns.pop("label")
-        return np.column_stack(list(columns.values())), labels
-
-    def job(connection):
-        return classify(*fetched(connection, "train"), fetched(connection, "test")[0])
-
-    return measure(partial(duckdb.connect, path, read_only=True), job, np.asarray)
-
-
-def mostly_equal(theirs, ours):
-    return np.mean(theirs == ours) > 0.97
 
 
 def fitting_and_predicting(classes, columns):
