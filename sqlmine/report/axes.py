@@ -51,7 +51,8 @@ class Axis:
         ends = seconds.round().astype(np.int64).astype("datetime64[s]")
         for unit in ("Y", "M", "D", "h", "m", "s"):
             first, last = ends.astype(f"datetime64[{unit}]")
-            starts = np.arange(first, last + 1)
+            step = np.array(1).astype(f"timedelta64[{unit}]")
+            starts = np.arange(first, last + step, step)
             starts = starts[starts >= ends[0]]
             if len(starts) > 1:
                 break
