@@ -51,6 +51,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         columns = self._columns(X, reset=True, dtype=np.float64)
         classes, labels = _numbered(y)
         check_consistent_length(X, labels)
+        self._column_names = _names_of(X)
         names = self._feature_names()
         kept = KeptModel(
             self._kind(**settings),
@@ -84,7 +85,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """A pickle of sqlmine 0.1 lacks the newer settings, and has its rows in `_training`."""
-        state = type(self)().get_params() | state
+        state = type(self)().get_params() | {"_column_names": []} | state
         if training := dict(state.pop("_training", {})):
             labels = training.pop("label")
             state["_kept"] = KeptModel(state["method_"], training, labels)
@@ -93,7 +94,13 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _new_columns(self, X: Any) -> list[Array]:
         check_is_fitted(self)
         are_numbers = all(each.dtype == np.float64 for each in self._kept.features.values())
-        return self._columns(X, reset=False, dtype=np.float64 if are_numbers else object)
+        columns = self._columns(X, reset=False, dtype=np.float64 if are_numbers else object)
+        # Before version 1.9, scikit-learn does not check the names of a Polars frame.
+        if self._column_names and _names_of(X) not in ([], self._column_names):
+            raise Error(
+                f"The feature names should match those of fit: {listed(self._column_names)}."
+            )
+        return columns
 
     def _columns(self, X: Any, *, reset: bool, dtype: type) -> list[Array]:
         """A copy of each column. `dtype` is for an array; a frame's columns keep their own."""
@@ -106,7 +113,7 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _feature_names(self) -> list[str]:
         """The frame's own, which messages then use, if SQL can tell them apart."""
-        names = list(getattr(self, "feature_names_in_", []))
+        names = self._column_names
         if len({folded(name) for name in names if name.strip()}) == self.n_features_in_:
             return names
         return [f"x{place}" for place in range(self.n_features_in_)]
@@ -114,6 +121,11 @@ class _Classifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
 def _is_frame(X: Any) -> bool:
     return all(hasattr(X, name) for name in ("shape", "columns", "dtypes"))
+
+
+def _names_of(X: Any) -> list[str]:
+    names = list(X.columns) if _is_frame(X) else []
+    return names if all(isinstance(name, str) for name in names) else []
 
 
 def _category_places(X: Any) -> list[int]:

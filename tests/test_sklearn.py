@@ -92,7 +92,10 @@ def test_a_frame_gives_what_the_same_table_would(db, columns, estimator, as_fram
             fitted.predict_proba(features[row : row + 1])[0],
             expected.loc[row, ["p_lost", "p_won"]].tolist(),
         )
-    assert fitted.feature_names_in_.tolist() == list(columns)[:-1]
+    with pytest.raises(ValueError, match="feature names should match"):
+        fitted.predict(features[list(features.columns)[::-1]])
+    if as_frame is in_pandas:
+        assert fitted.feature_names_in_.tolist() == list(columns)[:-1]
 
 
 def test_text_columns_equal_scikit_learns_categories(columns):

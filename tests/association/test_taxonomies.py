@@ -47,7 +47,7 @@ def test_options_name_each_namesake(db):
         baskets, antecedent="Other* (Drinks)", consequent="Other* (Food)", **options
     ).rows()
     assert (rule["count"], rule["confidence"]) == (2, pytest.approx(2 / 3))
-    with pytest.raises(Error, match=r'Did you mean "Other\* \(Food\)" or "Other\* \(Drinks\)"'):
+    with pytest.raises(Error, match=r'Give one of "Other\* \(Drinks\)", "Other\* \(Food\)"'):
         db.rules(baskets, containing="Other*", **options)
 
 

@@ -139,7 +139,9 @@ def test_a_long_basket_far_down_a_wide_file(db, file):
 
 
 def test_wide_tables(anywhere):
-    anywhere.load(pd.DataFrame(BASKETS).add_prefix("item").assign(id=[4, 5, 6]), table="words")
+    anywhere.load(
+        pd.DataFrame(map(pd.Series, BASKETS)).add_prefix("item").assign(id=[4, 5, 6]), table="words"
+    )
     assert mined(anywhere, "words", layout="wide", basket="id") == (3, TEA_AND_JAM)
     anywhere.load(pd.DataFrame([[7, 8], [8, None]], columns=["a", "b"]), table="codes")
     assert mined(anywhere, "codes", layout="wide") == (2, {"7": 1, "8": 2})
