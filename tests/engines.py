@@ -2,7 +2,7 @@
 
 That is DuckDB, unless SQLMINE_SPARK names a way to run Spark: `local`, `cluster` or `connect`.
 `pytest -m anywhere` selects the tests that depend on the choice. Those in tests/spark are about
-the session itself. The others are also dealt into `first_half` and `second_half`, to share the time.
+the session itself. The others are also dealt into `first_half` and `second_half`, to save time.
 """
 
 import os
