@@ -1,8 +1,8 @@
 """The fixture `anywhere`: a database on the engine under test, for tests that must hold on all.
 
 That is DuckDB, unless SQLMINE_SPARK names a way to run Spark: `local`, `cluster` or `connect`.
-`pytest -m anywhere` selects the tests that depend on the choice. Those in tests/spark are about
-the session itself. The others are also dealt into `first_half` and `second_half`, to save time.
+`pytest -m anywhere` selects the tests that depend on the choice. All of them take hours on Spark,
+so `sample_a` and `sample_b` each mark half of those in tests/spark, and a sixth of the others.
 """
 
 import os
@@ -15,14 +15,14 @@ from tests.spark import sessions
 
 SPARK = os.environ.get("SQLMINE_SPARK")
 
-_HALVES = ("first_half", "second_half")
+_SAMPLES = ("sample_a", "sample_b")
 _schemas = count()
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "anywhere: runs on Spark when SQLMINE_SPARK is set")
-    for half in _HALVES:
-        config.addinivalue_line("markers", f"{half}: every other test that runs anywhere")
+    for sample in _SAMPLES:
+        config.addinivalue_line("markers", f"{sample}: some of the tests that run anywhere")
     config.addinivalue_line("filterwarnings", "ignore:PySpark does not yet:FutureWarning")
     if SPARK and SPARK not in sessions.MASTERS:
         raise pytest.UsageError(f"SQLMINE_SPARK must be one of {', '.join(sessions.MASTERS)}")
@@ -30,13 +30,13 @@ def pytest_configure(config):
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    halves = cycle(_HALVES)
+    halves, sixths = cycle(_SAMPLES), cycle([*_SAMPLES, *[None] * 4])
     for item in items:
-        if item.path.parent.name == "spark":
+        is_about_spark = item.path.parent.name == "spark"
+        if is_about_spark or {"anywhere", "spark"} & set(item.fixturenames):
             item.add_marker("anywhere")
-        elif {"anywhere", "spark"} & set(item.fixturenames):
-            item.add_marker("anywhere")
-            item.add_marker(next(halves))
+            if sample := next(halves if is_about_spark else sixths):
+                item.add_marker(sample)
 
 
 @pytest.fixture(scope="session")

@@ -15,7 +15,8 @@ import pytest
 MASTERS = {"local": "local[2]", "cluster": "local-cluster[2,1,1024]", "connect": "local[2]"}
 
 _SECONDS_TO_START = 180
-_QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC"
+# The quick compiler alone gets too small a code cache, which the JVM then sweeps without end.
+_QUICK_JVM = "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=256m -XX:+UseSerialGC -Xms768m"
 
 
 class Service(NamedTuple):
