@@ -1,7 +1,7 @@
 """The fixture `anywhere`: a database on the engine under test, for tests that must hold on all.
 
 That is DuckDB, unless SQLMINE_SPARK names a way to run Spark: `local`, `cluster` or `connect`.
-`pytest -m anywhere` selects the tests that depend on the choice. All of them take hours on Spark,
+`pytest -m anywhere` selects the tests that depend on the choice. All of them are too slow for CI,
 so `sample_a` and `sample_b` each mark half of those in tests/spark, and a sixth of the others.
 """
 
