@@ -51,7 +51,7 @@ class Axis:
         ends = seconds.round().astype(np.int64).astype("datetime64[s]")
         for unit in ("Y", "M", "D", "h", "m", "s"):
             first, last = ends.astype(f"datetime64[{unit}]")
-            step = np.array(1).astype(f"timedelta64[{unit}]")
+            step: Any = np.array(1).astype(f"timedelta64[{unit}]")
             starts = np.arange(first, last + step, step)
             starts = starts[starts >= ends[0]]
             if len(starts) > 1:
