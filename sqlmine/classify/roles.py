@@ -120,7 +120,7 @@ def _is_key(column: str, key: Counts) -> bool:
 
 def _note_kept_keys(columns: Sequence[str], counts: Mapping[str, Counts]) -> None:
     for column in columns:
-        if counts[column].distinct >= _LEAST_PEOPLE:
+        if counts[column].distinct >= _LEAST_PEOPLE and counts[column].filled >= ENOUGH_ROWS:
             note(
                 f"Kept {quoted(column)} as a feature, since it has many rows to a value. "
                 "If new rows will have new values there, name it with --group."

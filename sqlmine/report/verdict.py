@@ -28,7 +28,8 @@ def verdict(classifier: Classifier, evaluation: Evaluation, record: Record) -> S
         worth = [cost * rows for cost, rows in zip(costs, marks.rows, strict=True)]
         cost = f"Its mistakes on these rows cost {marks.cost(costs):,.6g}."
         if record.is_tuned:
-            cost = f"On as many new rows, its mistakes would cost about {marks.cost(costs):,.4g}."
+            rounded = float(f"{marks.cost(costs):.4g}")
+            cost = f"On as many new rows, its mistakes would cost about {rounded:,.12g}."
         # It leads, since it is what the model was asked to keep low.
         sentences.insert(
             0, f"{cost} The cheapest fixed answer would cost {sum(worth) - max(worth):,.6g}."
